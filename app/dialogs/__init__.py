@@ -1,0 +1,1 @@
+"""Dialogs for the jobs that take more than one click."""

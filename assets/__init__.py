@@ -1,0 +1,5 @@
+"""Trained models, built-in motions, presets and tables."""
+
+from pathlib import Path
+
+ASSETS = Path(__file__).parent

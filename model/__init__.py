@@ -1,0 +1,1 @@
+"""The science. Data flows one way: file, motion, stimulus, observer, snapshot."""

@@ -1,0 +1,1 @@
+"""Giese's neural field and its stability."""

@@ -1,0 +1,1 @@
+"""The trained generative model: its parts, its training and its file."""

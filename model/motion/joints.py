@@ -1,0 +1,47 @@
+"""The standard joints, and the bones that are drawn between them."""
+
+from collections.abc import Sequence
+
+SIDES = ("left", "right")
+LIMB_JOINTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+JOINTS = ("head", "chest", "pelvis", *(f"{side}_{joint}" for side in SIDES for joint in LIMB_JOINTS))
+
+# Parent first, and from the pelvis outward.
+BONES = (
+    ("pelvis", "chest"),
+    ("chest", "head"),
+    *(
+        bone
+        for side in SIDES
+        for bone in (
+            ("chest", f"{side}_shoulder"),
+            (f"{side}_shoulder", f"{side}_elbow"),
+            (f"{side}_elbow", f"{side}_wrist"),
+            ("pelvis", f"{side}_hip"),
+            (f"{side}_hip", f"{side}_knee"),
+            (f"{side}_knee", f"{side}_ankle"),
+        )
+    ),
+)
+
+_PREFIXES = (("left", "right"), ("l", "r"))
+
+
+def mirror_order(points: Sequence[str]) -> list[int]:
+    """For each point, the index of its twin on the other side, or its own."""
+    return [_twin(index, points)[0] for index in range(len(points))]
+
+
+def sides(points: Sequence[str]) -> list[str]:
+    """For each point, "left", "right", or "" where it has no twin."""
+    return [_twin(index, points)[1] for index in range(len(points))]
+
+
+def _twin(index: int, points: Sequence[str]) -> tuple[int, str]:
+    names = [point.lower() for point in points]
+    for pair in _PREFIXES:
+        for side, own, other in zip(SIDES, pair, reversed(pair), strict=True):
+            twin = other + names[index].removeprefix(own)
+            if names[index].startswith(own) and twin in names:
+                return names.index(twin), side
+    return index, ""

@@ -1,0 +1,57 @@
+"""The one type that every reader and generator returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from model.arrays import Array
+
+DEFAULT_RATE = 120.0
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    name: str
+    points: tuple[str, ...]  # the file's own names
+    positions: Array  # (frames, points, dims) in cm with y up; NaN where not visible
+    time: Array  # (frames,) in seconds from 0, rising
+    bones: tuple[tuple[str, str], ...] = ()  # pairs of points, where the file has a skeleton
+    joints: Mapping[str, str] = field(default_factory=dict)  # standard joint -> point, for a known rig
+    action: str = ""
+    unit_cm: float = 1.0  # what one of the file's units was taken to be
+    up: str = "y"  # the file's axis that was taken to point up
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    @property
+    def dims(self) -> int:
+        return self.positions.shape[-1]
+
+    @property
+    def rate(self) -> float:
+        """Mean frames a second."""
+        return (len(self) - 1) / float(self.time[-1]) if len(self) > 1 else DEFAULT_RATE
+
+    def column(self, name: str) -> int:
+        """Where a standard joint or one of the file's points is kept; -1 if nowhere."""
+        own = self.joints.get(name, name)
+        return self.points.index(own) if own in self.points else -1
+
+    def select(self, names: Sequence[str]) -> Self:
+        """Those standard joints or points under those names. One that is lacking is never visible."""
+        columns = np.array([self.column(name) for name in names])
+        positions = np.where(columns[:, None] >= 0, self.positions[:, columns], np.nan)
+        bones = tuple(bone for bone in self.bones if set(bone) <= set(names))
+        return replace(self, points=tuple(names), positions=positions, bones=bones, joints={})
+
+    def cut(self, start: int, stop: int | None = None) -> Self:
+        time = self.time[start:stop]
+        return replace(self, positions=self.positions[start:stop], time=time - time[0])
+
+    def velocities(self) -> Array:
+        """(frames, points, dims) in cm/s, from each frame and the one before it; 0 where that is unknown."""
+        steps = np.diff(self.positions, axis=0) / np.diff(self.time)[:, None, None]
+        return np.concatenate([np.zeros_like(self.positions[:1]), np.nan_to_num(steps)])

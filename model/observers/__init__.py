@@ -1,0 +1,1 @@
+"""Dots in, a percept out."""

@@ -1,0 +1,1 @@
+"""The pattern-recruiting network of Schrodt et al. (2015)."""

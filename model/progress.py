@@ -1,0 +1,14 @@
+"""How long work reports to whoever waits for it."""
+
+from collections.abc import Callable
+
+# Called with the share done, 0 to 1, and a few words. It cancels the work by raising Cancelled.
+Progress = Callable[[float, str], None]
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def silent(share: float, doing: str) -> None:
+    """The progress of work that nobody watches."""

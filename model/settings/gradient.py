@@ -1,0 +1,7 @@
+"""Rates and weights of the thesis's rule."""
+
+from model.settings.base import Settings
+
+
+class GradientSettings(Settings):
+    pass

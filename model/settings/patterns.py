@@ -1,0 +1,7 @@
+"""The pattern network."""
+
+from model.settings.base import Settings
+
+
+class PatternSettings(Settings):
+    pass

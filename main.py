@@ -1,0 +1,8 @@
+"""Starts the command line; with no arguments, the window."""
+
+import sys
+
+from app.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

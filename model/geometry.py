@@ -20,3 +20,25 @@ def degrees_between(first: Array, second: Array) -> Array:
     """The angle of the rotation that takes one matrix to the other, in 2D or 3D."""
     cosine = ((first * second).sum(axis=(-2, -1)) - first.shape[-1] + 2) / 2
     return np.degrees(np.arccos(np.clip(cosine, -1, 1)))
+
+
+def fit_similarity(source: Array, target: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """Rotation, scale and translation that lay (..., points, 3) `source` over `target` (Kabsch).
+
+    The scale equates their sizes, so that a poor fit does not shrink the source.
+    """
+    weights = (weights / weights.sum(axis=-1, keepdims=True))[..., None, :]
+    source_centre, target_centre = weights @ source, weights @ target
+    source, target = source - source_centre, target - target_centre
+    left, _, right = np.linalg.svd((target.mT * weights) @ source)
+    left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]  # a rotation, never a reflection
+    rotation = left @ right
+    sizes = [(weights @ points**2).sum(axis=(-2, -1)) + 1e-30 for points in (target, source)]
+    scale = np.sqrt(sizes[0] / sizes[1])
+    return rotation, scale, (target_centre - scale[..., None, None] * source_centre @ rotation.mT)[..., 0, :]
+
+
+def distances(points: Array, others: Array | None = None) -> Array:
+    """(..., n, dims) and (..., m, dims) to (..., n, m); without `others`, among the points themselves."""
+    between = points[..., :, None, :] - (points if others is None else others)[..., None, :, :]
+    return np.sqrt(np.einsum("...i,...i", between, between))

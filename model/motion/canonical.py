@@ -27,6 +27,14 @@ def placement(motion: Motion) -> tuple[Array, Array]:
     return origin, euler_matrix(np.angle(facing)[:, None] * [0, 1, 0])
 
 
+def drift(motion: Motion) -> Array:
+    """(frames, dims) the slowly moving middle of the dots, for a motion whose points mean nothing."""
+    visible = np.isfinite(motion.positions[..., :1])
+    width = round(HEADING_SECONDS * motion.rate)
+    total = _smoothed(np.nansum(motion.positions, axis=1), width)
+    return total / np.maximum(_smoothed(visible.sum(axis=1), width), 1)
+
+
 def _origin(motion: Motion) -> Array:
     """The pelvis; else the middle of the hips; else the middle of the points that are seen most."""
     for names in (["pelvis"], ["root"], ["left_hip", "right_hip"]):
@@ -66,6 +74,6 @@ def _bridged(positions: Array) -> Array:
 def _smoothed(values: Array, width: int) -> Array:
     """A running sum over `width` frames, which keeps its full width at both ends."""
     width = min(max(width, 1), len(values))
-    total = np.concatenate([[0], np.cumsum(values)])
+    total = np.cumulative_sum(values, axis=0, include_initial=True)
     start = np.clip(np.arange(len(values)) - width // 2, 0, len(values) - width)
     return total[start + width] - total[start]

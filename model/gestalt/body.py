@@ -1,0 +1,91 @@
+"""A density of postures: the part of the generative model that the search observer inverts.
+
+The VAEs pull a posture toward a familiar one, but cannot say how probable it is. This mixture of
+Gaussians can, also with joints or depth missing. It lives in the *aligned* frame, where the
+steadiest joints lie on the template; `upright` leads from there to the canonical frame.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Array
+from model.motion.motion import Motion
+from model.progress import Progress, silent
+
+# Prior spreads of rotation (rad), log scale and translation (cm): about their whole ranges.
+VIEW_SPREAD = np.array([1.5, 1.5, 1.5, 0.5, 50, 50, 50])
+
+
+@dataclass(frozen=True, eq=False)
+class BodyModel:
+    template: Array  # (joints, 3) the mean aligned posture
+    steadiness: Array  # (joints,) each joint's weight in the alignment
+    parents: Array  # (joints,) a tree of the most rigid links; -1 at its root
+    twins: Array  # (joints,) the joint on the other side
+    shares: Array  # (components,)
+    means: Array  # (components, joints · 3)
+    covariances: Array  # (components, joints · 3, joints · 3)
+    pair_mean: Array  # (joints, joints) of the log distance
+    pair_spread: Array  # (joints, joints) its standard deviation
+    pair_wobble: Array  # (joints, joints) by how many cm the distance varies within a second
+    link_covariance: Array  # (links, links) of the log lengths
+    upright_features: Array  # (joints · 3, features) fixed and random
+    upright_weights: Array  # (features + joints · 3 + 1, 6) to Euler angles and origin
+
+    @classmethod
+    def fit(cls, clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> "BodyModel":
+        from model.gestalt.body_training import fit_body
+
+        return fit_body(clips, np.random.default_rng(seed), progress)
+
+    def tensors(self) -> dict[str, Array]:
+        return {field.name: np.ascontiguousarray(getattr(self, field.name)) for field in fields(self)}
+
+    @cached_property
+    def links(self) -> tuple[Array, Array]:
+        """The child and the parent of each link of the tree."""
+        children = np.flatnonzero(self.parents >= 0)
+        return children, self.parents[children]
+
+    @cached_property
+    def mixture(self) -> "Mixture":
+        return Mixture(self.shares, self.means, self.covariances)
+
+    def upright(self, aligned: Array) -> tuple[Array, Array]:
+        """Euler angles and origin, (..., 3) each: canonical = R(angles) · (aligned - origin)."""
+        answer = upright_inputs(aligned - self.template, self.upright_features) @ self.upright_weights
+        return answer[..., :3], answer[..., 3:]
+
+
+class Mixture:
+    """The components, widened along the seven directions in which a wrong view moves a posture."""
+
+    def __init__(self, shares: Array, means: Array, covariances: Array) -> None:
+        view = _view_directions(means.reshape(len(means), -1, 3)) * VIEW_SPREAD
+        self.means, self.log_shares = means.astype(float), np.log(shares)
+        self.covariances = covariances + view @ view.mT
+        self.precisions = np.linalg.inv(self.covariances).astype(np.float32)
+        self.log_heights = self.log_shares - np.linalg.slogdet(2 * np.pi * self.covariances)[1] / 2
+
+    def pulls(self, postures: Array) -> tuple[Array, Array]:
+        """For (n, joints, 3): Σ⁻¹·(x - μ) as (components, n, joints · 3), and squared Mahalanobis distances."""
+        offsets = postures.reshape(len(postures), -1).astype(np.float32) - self.means[:, None].astype(
+            np.float32
+        )
+        pulls = offsets @ self.precisions
+        return pulls, np.vecdot(pulls, offsets)
+
+
+def upright_inputs(offsets: Array, features: Array) -> Array:
+    flat = offsets.reshape(*offsets.shape[:-2], -1)
+    return np.concatenate([np.tanh(flat @ features), flat / 20, np.ones_like(flat[..., :1])], axis=-1)
+
+
+def _view_directions(postures: Array) -> Array:
+    """(n, joints · 3, 7) how the points move under a small rotation, scaling and translation."""
+    turns = [np.cross(axis, postures) for axis in np.eye(3)]
+    shifts = [np.broadcast_to(axis, postures.shape) for axis in np.eye(3)]
+    return np.stack([*turns, postures, *shifts], axis=-1).reshape(len(postures), -1, 7)

@@ -1,0 +1,81 @@
+"""Other people, other rigs and other postures, made up from the few that were recorded.
+
+Postures are (n, joints, 3) in the order of the standard joints. All amounts here are ours.
+"""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from model.arrays import Array
+from model.geometry import fit_similarity
+from model.motion.joints import BONES, JOINTS, SIDES, mirror_order
+
+AT = {joint: index for index, joint in enumerate(JOINTS)}
+TWINS = np.array(mirror_order(JOINTS))
+GIRDLES = {
+    "shoulder": [AT[joint] for joint in ("pelvis", "chest", "left_shoulder", "right_shoulder")],
+    "hip": [AT[joint] for joint in ("pelvis", "chest", "left_hip", "right_hip")],
+}
+LIMBS = {"shoulder": ("elbow", "wrist"), "hip": ("knee", "ankle")}
+BORROWED = {"shoulder": 0.25, "hip": 0.1}  # the share of limbs that are taken from another posture
+SWING_DEGREES = {"shoulder": 14, "hip": 6}
+LENGTH_SPREAD = 0.06
+OTHER_RIGS = 0.25  # the share of bodies whose trunk points sit elsewhere than in Vicon's skeleton
+
+
+def varied(postures: Array, rng: np.random.Generator) -> Array:
+    mirrored = rng.random((len(postures), 1, 1)) < 0.5
+    postures = np.where(mirrored, postures[:, TWINS] * [-1, 1, 1], postures)
+    return _rerigged(_reproportioned(_reposed(postures, rng), rng), rng)
+
+
+def _reposed(postures: Array, rng: np.random.Generator) -> Array:
+    count, result = len(postures), postures.copy()
+    for root, limb in LIMBS.items():
+        for side in SIDES:
+            base, ends = [AT[f"{side}_{root}"]], [AT[f"{side}_{joint}"] for joint in limb]
+            reach = postures[:, ends] - postures[:, base]
+            takers = np.flatnonzero(rng.random(count) < BORROWED[root])
+            givers, girdle = rng.integers(count, size=len(takers)), postures[:, GIRDLES[root]]
+            turn, _, _ = fit_similarity(girdle[givers], girdle[takers], np.ones(girdle.shape[1]))
+            borrowed = np.diff(reach[givers], axis=1, prepend=0) @ turn.mT
+            own = np.diff(reach[takers], axis=1, prepend=0)
+            reach[takers] = np.cumsum(borrowed * _length(own) / _length(borrowed), axis=1)
+            swing = rng.normal(0, SWING_DEGREES[root], (count, 3)) * rng.random((count, 1)) * 1.5
+            result[:, ends] = (
+                postures[:, base] + reach @ Rotation.from_rotvec(swing, degrees=True).as_matrix()
+            )
+    return result
+
+
+def _reproportioned(postures: Array, rng: np.random.Generator) -> Array:
+    """Both sides of a body change alike, but for a little."""
+    shape = postures.shape[:2]
+    alike = rng.normal(0, LENGTH_SPREAD, shape)[:, np.minimum(TWINS, np.arange(len(JOINTS)))]
+    stretch = np.exp(alike + rng.normal(0, LENGTH_SPREAD / 4, shape))[..., None]
+    result = postures.copy()
+    for parent, child in ((AT[a], AT[b]) for a, b in BONES):
+        result[:, child] = result[:, parent] + stretch[:, child] * (postures[:, child] - postures[:, parent])
+    return result
+
+
+def _rerigged(postures: Array, rng: np.random.Generator) -> Array:
+    """Rigs agree on the limbs, but not on where pelvis, chest and head are."""
+    result, count = postures.copy(), len(postures)
+    other = rng.random((count, 1)) < OTHER_RIGS
+
+    def middle(joint: str) -> Array:
+        return (postures[:, AT[f"left_{joint}"]] + postures[:, AT[f"right_{joint}"]]) / 2
+
+    for joint, goal, least, most in (
+        ("pelvis", middle("hip"), 0.0, 1.0),
+        ("chest", middle("shoulder"), -1.0, 1.0),
+        ("head", middle("shoulder"), -0.2, 0.5),
+    ):
+        slide = rng.uniform(least, most, (count, 1)) * (goal - postures[:, AT[joint]])
+        result[:, AT[joint]] += other * (slide + rng.normal(0, 1.5, (count, 3)))
+    return result
+
+
+def _length(vectors: Array) -> Array:
+    return np.linalg.norm(vectors, axis=-1, keepdims=True)

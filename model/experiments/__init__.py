@@ -1,1 +1,1 @@
-"""One module an experiment, and the report that gathers them."""
+"""The experiments, one module each in the sub-packages, and what runs and reports them."""

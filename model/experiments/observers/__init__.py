@@ -1,0 +1,1 @@
+"""The two observers, beyond the thesis"""

@@ -1,0 +1,1 @@
+"""The pattern network (Schrodt et al. 2015)"""

@@ -1,0 +1,52 @@
+"""What an experiment hands to the report."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Claim:
+    claim: str  # one sentence, with its place in the paper or the words "Our target"
+    expected: str  # what must be measured for it to hold
+    measured: str
+    holds: bool | np.bool_  # always computed from the measurement
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str  # the stem of its files, such as "fig-4-4"
+    caption: str
+    plot: matplotlib.figure.Figure
+    data: pd.DataFrame  # what is drawn, tidy: a row for each observation, units in the column names
+    main: bool = False  # whether the manual shows it; a few in each section
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    data: pd.DataFrame  # printed whole, so a screenful at most
+
+
+@dataclass(frozen=True)
+class Result:
+    claims: Sequence[Claim]
+    figures: Sequence[Figure] = ()
+    tables: Sequence[Table] = ()
+
+
+def tidy(axes: Mapping[str, Iterable[Any]], values: Mapping[str, ArrayLike]) -> pd.DataFrame:
+    """Arrays of one shape as a long table. `axes` names and labels each of their axes, in order."""
+    index = pd.MultiIndex.from_product([list(labels) for labels in axes.values()], names=list(axes))
+    return pd.DataFrame({name: np.ravel(array) for name, array in values.items()}, index).reset_index()
+
+
+def spread(values: ArrayLike, unit: str = "", digits: int = 1) -> str:
+    """Mean ± standard deviation, as in "2.1 ± 0.3 cm". The unit follows as given."""
+    return f"{np.mean(values):.{digits}f} ± {np.std(values):.{digits}f}{unit}"  # type: ignore[arg-type]

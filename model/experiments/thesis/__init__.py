@@ -1,0 +1,1 @@
+"""The Gestalt model (Sadeghi 2021)"""

@@ -1,0 +1,63 @@
+"""Small widgets that every panel uses."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QToolButton
+
+from app.icons import icon
+
+
+def plain_label(text: str = "", muted: bool = False) -> QLabel:
+    """Shows any text as it is, even <b>x</b>."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setProperty("muted", muted)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that wraps, and shows any text as it is."""
+    return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in text.splitlines())
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ").strip()
+
+
+def quiet_button(
+    text: str = "", symbol: str = "", tip: str = "", click: Callable | None = None
+) -> QToolButton:
+    button = QToolButton()
+    button.setProperty("quiet", True)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setText(text)
+    button.setToolTip(plain_tip(tip))
+    button.setAccessibleName(text or tip)
+    if symbol:
+        button.setIcon(icon(symbol))
+    if symbol and text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if click:
+        button.clicked.connect(lambda: click())
+    return button
+
+
+def action_button(action: QAction, text: str = "", symbol: str = "") -> QToolButton:
+    """A button for a menu's action, whose tooltip names the key."""
+    tip = f"{action.toolTip()} ({action.shortcut().toString()})"
+    return quiet_button(text, symbol, tip, action.trigger)
+
+
+class Choice(QComboBox):
+    """A list that leaves the keys to the window and the wheel to the sidebar."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,79 @@
+"""What happened since the last reset. The worker alone writes; anyone may read, without a lock."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Array
+from model.run import Snapshot
+
+STEPS_KEPT = 2**18  # 36 minutes at 120 steps a second, in 1 MB a series
+SNAPSHOTS_KEPT = 1200
+MARKS_KEPT = 500
+GESTURE_SECONDS = 0.7  # changes of one setting that follow each other sooner leave one mark
+
+
+@dataclass(frozen=True)
+class Mark:
+    step: int
+    what: str
+    value: str = ""
+
+
+class History:
+    """Every step's figures, under names such as search.fbe, search.error.posture or search.belief.walk."""
+
+    def __init__(self, actions: tuple[str, ...]) -> None:
+        self.steps = 0
+        self.snapshots: deque[Snapshot] = deque(maxlen=SNAPSHOTS_KEPT)  # read it through list()
+        self.marks: tuple[Mark, ...] = ()
+        self._actions = actions
+        self._rings: dict[str, Array] = {}
+        self._marked = 0.0
+
+    @property
+    def first(self) -> int:
+        """The oldest step that is still kept."""
+        return max(0, self.steps - STEPS_KEPT + 1)
+
+    def add(self, snapshot: Snapshot) -> None:
+        row = self._row(snapshot)
+        if new := [name for name in row if name not in self._rings]:
+            self._rings = self._rings | {name: np.full(STEPS_KEPT, np.nan, np.float32) for name in new}
+        place = self.steps % STEPS_KEPT
+        for name, ring in self._rings.items():
+            ring[place] = row.get(name, np.nan)
+        self.snapshots.append(snapshot)
+        self.steps += 1
+
+    def mark(self, what: str, value: str = "") -> None:
+        marks, step, now = self.marks, self.steps, time.monotonic()
+        if marks and marks[-1].what == what and now - self._marked < GESTURE_SECONDS:
+            marks, step = marks[:-1], marks[-1].step
+        self.marks, self._marked = (*marks, Mark(step, what, value))[-MARKS_KEPT:], now
+
+    def series(self, name: str, start: int, stop: int) -> Array:
+        """(stop - start,) with NaN for steps that have no such figure."""
+        steps, ring = np.arange(start, stop), self._rings.get(name)
+        if ring is None:
+            return np.full(len(steps), np.nan)
+        return np.where((steps >= self.first) & (steps < self.steps), ring[steps % STEPS_KEPT], np.nan)
+
+    def table(self) -> dict[str, Array]:
+        """All that is kept, as columns of equal length."""
+        start, stop = self.first, self.steps
+        return {"step": np.arange(start, stop)} | {
+            name: self.series(name, start, stop) for name in self._rings
+        }
+
+    def _row(self, snapshot: Snapshot) -> dict[str, Array]:
+        row = {"frame": snapshot.frame}
+        for kind, percept in snapshot.percepts.items():
+            figures = vars(snapshot.scores[kind]) | {"confidence": percept.confidence}
+            figures |= {f"error.{name}": error for name, error in percept.reading.errors.items()}
+            beliefs = zip(self._actions, percept.reading.belief, strict=False)  # none without behaviour
+            figures |= {f"belief.{action}": belief for action, belief in beliefs}
+            row |= {f"{kind}.{name}": value for name, value in figures.items()}
+        return row

@@ -1,0 +1,134 @@
+"""Colours, in light and dark. Widgets read `theme()` when they are built, and are rebuilt when it changes."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from model.arrays import Array
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Left is blue and right is orange, which all common kinds of colour blindness keep apart."""
+
+    dark: bool
+    window: str  # around the views
+    background: str  # of the views
+    control: str
+    grid: str
+    muted: str
+    text: str
+    accent: str
+    left: str
+    right: str
+    centre: str
+    wrong: str  # never alone: what is wrong is also dashed or ringed
+    series: tuple[str, ...]  # for curves, apart from left, right and wrong
+
+    def side(self, side: str) -> str:
+        return {"left": self.left, "right": self.right}.get(side, self.centre)
+
+    def observer(self, kind: str) -> str:
+        return self.series[kind == "gradient"]
+
+    @property
+    def heat(self) -> Array:
+        """(256, 3) a lookup table of bytes that rises from the views' background."""
+        stops = [rgb(colour) for colour in (self.background, self.accent, self.text)]
+        levels = np.linspace(0, 1, 256)
+        table = [np.interp(levels, [0, 0.7, 1.15], channel) for channel in np.transpose(stops)]
+        return np.rint(255 * np.transpose(table)).astype(np.uint8)
+
+
+DARK = Theme(
+    dark=True,
+    window="#1d2129",
+    background="#13161c",
+    control="#2c323d",
+    grid="#343b48",
+    muted="#939dad",
+    text="#e6eaf0",
+    accent="#3ecfb2",
+    left="#56b4f5",
+    right="#f5a742",
+    centre="#cdd4de",
+    wrong="#ff5c8a",
+    series=("#3ecfb2", "#b79bff", "#e8d95b", "#cdd4de", "#8fd14f", "#e59bc8"),
+)
+LIGHT = Theme(
+    dark=False,
+    window="#f1f3f6",
+    background="#ffffff",
+    control="#e0e4ea",
+    grid="#d3d8e0",
+    muted="#5f6979",
+    text="#1c222b",
+    accent="#0b8a75",
+    left="#1474c4",
+    right="#dd7d00",
+    centre="#4a5463",
+    wrong="#d81b60",
+    series=("#0b8a75", "#7a4fd6", "#a08a00", "#4a5463", "#4f9415", "#b5528f"),
+)
+
+_STYLE = """
+QToolTip {{ background: {control}; color: {text}; border: 1px solid {grid}; padding: 5px; }}
+QLabel[muted="true"] {{ color: {muted}; }}
+QToolButton[quiet="true"] {{ border: none; border-radius: 5px; padding: 4px 7px; }}
+QToolButton[quiet="true"]:hover, QToolButton[quiet="true"]:focus {{ background: {control}; }}
+QToolButton[quiet="true"]:checked {{ background: {control}; color: {accent}; }}
+QToolButton[quiet="true"]::menu-indicator {{ image: none; }}
+QSlider:horizontal {{ min-height: 18px; }}
+QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {grid}; }}
+QSlider::handle:horizontal {{ width: 12px; margin: -4px 0; border-radius: 6px; background: {accent}; }}
+QSlider::handle:horizontal:hover, QSlider::handle:horizontal:focus {{ background: {text}; }}
+QSlider::handle:horizontal:disabled {{ background: {grid}; }}
+QSplitter::handle {{ background: {window}; }}
+QScrollBar:vertical {{ width: 8px; background: none; }}
+QScrollBar::handle:vertical {{ min-height: 30px; border-radius: 3px; margin: 1px; background: {grid}; }}
+QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+"""
+
+_current = DARK
+
+
+def theme() -> Theme:
+    return _current
+
+
+@cache
+def rgb(colour: str) -> tuple[float, float, float]:
+    value = QColor(colour)
+    return value.redF(), value.greenF(), value.blueF()
+
+
+def use_theme(new: Theme) -> None:
+    """Dresses the whole application."""
+    global _current
+    _current = new
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    application.setStyle("Fusion")
+    application.setPalette(_palette(new))
+    application.setStyleSheet(_STYLE.format(**vars(new)))
+
+
+def _palette(colours: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colours.control if colours.dark else colours.window), QColor(colours.window))
+    for roles, colour in (
+        ((role.Base, role.HighlightedText), colours.background),
+        ((role.AlternateBase,), colours.window),
+        ((role.Highlight, role.Accent, role.Link), colours.accent),
+        ((role.PlaceholderText,), colours.muted),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(each, QColor(colours.text))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.muted))
+    return palette

@@ -4,8 +4,8 @@ Lengths are centimetres, times are seconds, and y is up. Axes come in the order
 (trials, frames, points, dims), and a point that is not visible is NaN.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,23 +19,26 @@ class Batch:
     """A record whose arrays share a leading axis. Shapes in subclasses are given without it."""
 
     def __getitem__(self, index: Any) -> Self:
-        return type(self)(*(_pick(getattr(self, field.name), index) for field in fields(self)))
+        return _combined([self], lambda arrays: arrays[0][index])
 
     @classmethod
     def stack(cls, records: Sequence[Self]) -> Self:
-        return cls(*(_stack([getattr(record, field.name) for record in records]) for field in fields(cls)))
+        """Adds the leading axis."""
+        return _combined(records, np.array)
+
+    @classmethod
+    def join(cls, records: Sequence[Self]) -> Self:
+        """Concatenates along the leading axis."""
+        return _combined(records, np.concatenate)
 
 
-def _pick(value: Any, index: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: part[index] for key, part in value.items()}
-    return None if value is None else value[index]
-
-
-def _stack(values: list[Any]) -> Any:
+def _combined(values: Sequence[Any], combine: Callable[[Sequence[Any]], Any]) -> Any:
+    """Records of one layout, as one record whose every array is combined from theirs."""
     first = values[0]
-    if isinstance(first, dict):
-        return {key: _stack([value[key] for value in values]) for key in first}
     if isinstance(first, Batch):
-        return first.stack(values)
-    return None if first is None else np.array(values)
+        return type(first)(
+            *[_combined([vars(value)[name] for value in values], combine) for name in first.__match_args__]
+        )
+    if isinstance(first, dict):
+        return {key: _combined([value[key] for value in values], combine) for key in first}
+    return None if first is None else combine(values)

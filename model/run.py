@@ -14,7 +14,7 @@ from model.motion.files import load_clip
 from model.motion.motion import Motion
 from model.observers.gradient import GradientObserver
 from model.observers.interface import Given, Observer, Percept, Perspective
-from model.observers.search import SearchObserver
+from model.observers.search.observer import SearchObserver
 from model.settings.observer import ObserverSettings
 from model.settings.run import RunSettings
 from model.settings.stimulus import StimulusSettings

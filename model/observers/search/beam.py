@@ -1,0 +1,101 @@
+"""Proposes bindings from the distances between dots alone, so in any view and at any size.
+
+Joints are placed one after another, each judged by its distances to a few placed ones.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Array
+from model.gestalt.body import BodyModel
+from model.observers.search.tracks import Tracks
+
+REFERENCES = 4
+WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
+HIDDEN_COST = 5.0
+LOST_REFERENCE_COST = 0.6
+WOBBLE_COST = 0.7
+TAKEN = 1e6
+
+
+@dataclass(frozen=True)
+class Placement:
+    joint: int
+    references: Array  # (references,) joints already placed
+    log_distance: Array  # (references,) expected
+    precision: Array  # (references,)
+    rigidity: Array  # (references,) the cost of a distance's wobble, relative to its length
+
+
+class Beam:
+    def __init__(self, body: BodyModel) -> None:
+        self.body = body
+        starts = np.argsort(-body.steadiness)[: max(3, len(body.steadiness) * 2 // 3)]
+        self.orders = [self._order(start) for start in starts]
+        self.log_size = float(np.median(body.pair_mean[np.triu_indices_from(body.pair_mean, 1)]))
+
+    def propose(self, tracks: Tracks, attempt: int, width: int) -> Array:
+        """(proposals, joints) dots, best first, -1 for a hidden joint. Each attempt starts at another joint."""
+        dots, joints = len(tracks.slots), len(self.body.template)
+        # Dot number `dots` stands for "hidden". Lengths are in units of the cloud's size.
+        length = tracks.distance / tracks.size + np.exp(-self.log_size)
+        log_length, wobble = np.zeros((2, dots + 1, dots), np.float32)
+        log_length[:dots] = np.log(length) + self.log_size
+        wobble[:dots] = np.sqrt(tracks.wobble) / tracks.size / length
+        hidden_cost = HIDDEN_COST - (2.0 if dots < joints else 0.0)
+
+        bound = np.full((1, joints), dots)
+        cost, log_scale = np.zeros((2, 1), np.float32)
+        certainty = np.full(1, 0.2**-2 if dots <= joints + 3 else 0.3**-2, np.float32)  # of the log scale
+        for placed, step in enumerate(self.orders[attempt % len(self.orders)]):
+            references = bound[:, step.references]  # (beam, references)
+            seen = references < dots
+            precision = step.precision * seen
+            misfit = log_length[references] - (step.log_distance + log_scale[:, None])[..., None]
+            pull = np.einsum("br,brd->bd", precision, misfit)
+            firmer = certainty + precision.sum(axis=1)
+            options = np.empty((len(bound), dots + 1), np.float32)
+            options[:, :dots] = (
+                np.einsum("br,brd->bd", precision, misfit**2) - pull**2 / firmer[:, None]
+            ) / 2
+            options[:, :dots] += step.rigidity @ wobble[references]
+            options[np.arange(len(bound))[:, None], bound] = TAKEN
+            options += (cost + LOST_REFERENCE_COST * (~seen).sum(axis=1))[:, None]
+            options[:, dots] = cost + (hidden_cost if placed else TAKEN)
+
+            flat = options.ravel()
+            most = 3 * width if placed < 3 else width  # the first few joints say little
+            best = np.argpartition(flat, most)[:most] if len(flat) > most else np.flatnonzero(flat < TAKEN)
+            parent, dot = np.divmod(best, dots + 1)
+            found = dot < dots
+            certainty = np.where(found, firmer[parent], certainty[parent])
+            log_scale = log_scale[parent] + found * pull[parent, dot % dots] / certainty
+            cost, bound = flat[best], bound[parent]
+            bound[:, step.joint] = dot
+        ranked = bound[np.argsort(cost)[: (cost < TAKEN).sum()]]
+        return np.where(ranked < dots, ranked, -1)
+
+    def _order(self, start: int) -> list[Placement]:
+        """Next is always the joint that the placed ones say most about."""
+        body = self.body
+        precision = (body.pair_spread**2 + 0.02**2) ** -1
+        rigidity = WOBBLE_COST * np.exp(body.pair_mean) / (body.pair_wobble + 0.7)
+        telling = precision * (1 + 2 / (1 + body.pair_wobble))
+        placed: list[int] = []
+        order, joint = [], start
+        while True:
+            nearest = np.array(placed, int)[np.argsort(-telling[joint, placed])[:REFERENCES]]
+            weights = WEIGHTS[: len(nearest)]
+            terms = (
+                body.pair_mean[joint, nearest],
+                weights * precision[joint, nearest],
+                rigidity[joint, nearest],
+            )
+            order.append(Placement(joint, nearest, *(term.astype(np.float32) for term in terms)))
+            placed.append(joint)
+            if len(placed) == len(precision):
+                return order
+            promise = np.sort(telling[:, placed], axis=1)[:, -REFERENCES:].sum(axis=1)
+            promise[placed] = -1
+            joint = int(promise.argmax())

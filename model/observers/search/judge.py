@@ -1,0 +1,161 @@
+"""Scores bindings by the density of postures: the log odds against all dots being clutter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+from model.arrays import Array, Batch
+from model.geometry import fit_similarity
+from model.gestalt.body import BodyModel
+from model.observers.interface import Perspective
+from model.observers.search.tracks import Tracks
+
+UNKNOWN = 1e5  # the variance, in cm², of what is not seen
+TAILS = 12.0  # degrees of freedom of Student's t: new people do odder things than a Gaussian allows
+LINK_TAILS = 6.0
+LINK_REWARD = 1.0
+WOBBLE_FLOOR_CM = 0.7  # skin moves over bone
+WOBBLE_WEIGHT = 1.0
+CLOUD_WIDTH = 1.8  # of the cube that clutter fills, in cloud sizes
+HIDDEN_ODDS = 3.0  # the log odds against a joint being hidden
+HIDDEN_VOLUME = 7.0  # the log of the cm³ within which a hidden joint lies, for the rough score
+
+
+@dataclass(frozen=True)
+class Guesses(Batch):
+    assignment: Array  # (joints,) dots; -1 for a hidden joint
+    posture: Array  # (joints, 3) in the aligned frame
+    depth: Array  # (joints,) each joint's z as seen, which flat dots lack
+
+
+@dataclass(frozen=True)
+class Placed(Batch):
+    """A guess with its dots laid over its posture."""
+
+    assignment: Array
+    perspective: Perspective  # into the aligned frame
+    points: Array  # (joints, 3) aligned; the guess's own where a joint is hidden
+    component: Array  # () of the mixture
+    support: Array  # () all the evidence but the posture's density
+    rough: Array  # () an estimate of the score
+
+
+@dataclass(frozen=True)
+class Verdict(Batch):
+    guess: Guesses  # completed and refined
+    perspective: Perspective  # into the aligned frame
+    score: Array  # ()
+    gain: Array  # (joints, dots) the log odds of each dot being that joint rather than it being hidden
+
+
+class Judge:
+    """Of one frame."""
+
+    def __init__(self, body: BodyModel, tracks: Tracks, flat: bool) -> None:
+        self.body, self.tracks, self.flat = body, tracks, flat
+        self.dims = 2 if flat else 3
+        dots, joints = len(tracks.slots), len(body.template)
+        # A dot is the less likely to be clutter, the fewer dots there are to spare.
+        self.odds = HIDDEN_ODDS - np.log(max(dots - joints, 0) + 0.2)
+        self.wobble = tracks.wobble
+
+    def place(self, guesses: Guesses) -> Placed:
+        """Finds each guess's view and its most fitting component. Cheap enough for dozens."""
+        mixture, bound = self.body.mixture, guesses.assignment >= 0
+        seen = self.tracks.position[guesses.assignment]
+        if self.flat:
+            seen[..., 2] = guesses.depth
+        view = Perspective(*fit_similarity(seen, guesses.posture, self.body.steadiness * bound))
+        points = np.where(bound[..., None], view.to_canonical(seen), guesses.posture)
+        pulls, distances = mixture.pulls(points)
+        if self.flat or not bound.all():
+            distances = distances - self._relief(pulls, bound, view.rotation[..., 2])
+        densities = mixture.log_heights[:, None] + _student(distances, TAILS, 3 * bound.shape[1])
+        support = bound.sum(axis=1) * self._clutter(view.scale)
+        if not self.flat:
+            support += self._links(guesses.assignment, view.scale)
+        rough = support + densities.max(axis=0) + HIDDEN_VOLUME * (~bound).sum(axis=1)
+        return Placed(guesses.assignment, view, points, densities.argmax(axis=0), support, rough)
+
+    def decide(self, placed: Placed) -> Verdict:
+        """The exact score, with the view and all that is unseen integrated out."""
+        mixture, (count, joints) = self.body.mixture, placed.assignment.shape
+        bound, view, each = placed.assignment >= 0, placed.perspective, np.arange(joints)
+        sight = view.rotation[..., 2]  # the line of sight, aligned
+        blur = ((self.tracks.noise * view.scale) ** 2).clip(max=400)[:, None, None] * np.eye(3)
+        if self.flat:
+            blur = blur + UNKNOWN * sight[:, :, None] * sight[:, None]
+        noise = np.where(bound[..., None, None], blur[:, None], UNKNOWN * np.eye(3))  # (count, joints, 3, 3)
+        covariance = mixture.covariances[placed.component]
+        covariance.reshape(count, joints, 3, joints, 3)[:, each, :, each] += noise.swapaxes(0, 1)
+        precision = np.linalg.inv(covariance)
+
+        offset = placed.points.reshape(count, -1) - mixture.means[placed.component]
+        pull = np.matvec(precision, offset)
+        observed = self.dims * bound.sum(axis=1)
+        volume = np.linalg.slogdet(covariance)[1] - (3 * joints - observed) * np.log(UNKNOWN)
+        density = (
+            _student(np.vecdot(pull, offset), TAILS, observed) - (volume + observed * np.log(2 * np.pi)) / 2
+        )
+        score = placed.support + mixture.log_shares[placed.component] + density
+
+        # Where each joint should be, judging by all the others.
+        pull = pull.reshape(count, joints, 3)
+        spread = np.linalg.inv(
+            precision.reshape(count, joints, 3, joints, 3)[:, each, :, each].swapaxes(0, 1)
+        )
+        expected = placed.points - np.matvec(spread, pull)
+        gain = self._gains(view, expected, spread - noise + blur[:, None])
+
+        whole = view.to_seen(placed.points - np.matvec(noise, pull))
+        view = Perspective(*fit_similarity(whole, self.body.template, self.body.steadiness))
+        return Verdict(Guesses(placed.assignment, view.to_canonical(whole), whole[..., 2]), view, score, gain)
+
+    def _relief(self, pulls: Array, bound: Array, sight: Array) -> Array:
+        """By how much one step of the unseen coordinates would lower each squared distance."""
+        precisions = self.body.mixture.precisions
+        free = np.where(
+            bound[..., None, None], self.flat * sight[:, None, :, None] * sight[:, None, None], np.eye(3)
+        )
+        by_joint = pulls.reshape(len(pulls), *bound.shape, 3).transpose(1, 2, 0, 3) @ free.astype(np.float32)
+        give = 1 / precisions.diagonal(axis1=1, axis2=2).reshape(len(pulls), 1, -1, 3).sum(
+            axis=-1, keepdims=True
+        )
+        step = (by_joint.transpose(2, 0, 1, 3) * give).reshape(pulls.shape)
+        return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ precisions, step) + 1e-12)
+
+    def _clutter(self, scale: Array) -> Array:
+        """What binding one dot earns: the log of the volume in which it could lie as clutter, and the odds."""
+        return self.dims * np.log((CLOUD_WIDTH * self.tracks.size * scale).clip(1, 250)) + self.odds
+
+    def _links(self, assignment: Array, scale: Array) -> Array:
+        """Evidence from the bones: their proportions, and their keeping their lengths."""
+        body, links = self.body, self.body.links
+        ends = assignment[:, links[0]], assignment[:, links[1]]
+        whole, scale = (ends[0] >= 0) & (ends[1] >= 0), scale[:, None]
+        misfit = (np.log(self.tracks.distance[ends] * scale + 1) - body.pair_mean[links]) * whole
+        covariance = body.link_covariance + 0.1**2 + np.eye(whole.shape[1]) * (~whole * UNKNOWN)[:, None]
+        distance = np.vecdot(misfit, np.linalg.solve(covariance, misfit[..., None])[..., 0])
+        proportions = _student(distance, LINK_TAILS, whole.sum(axis=1)) + LINK_REWARD * whole.sum(axis=1)
+
+        allowed = (body.pair_wobble[links] ** 2 + WOBBLE_FLOOR_CM**2) / scale**2 + self.tracks.noise**2
+        usual = np.log1p(np.sqrt(self.wobble).mean() ** 2 / allowed) / 2
+        return proportions + WOBBLE_WEIGHT * ((usual - np.log1p(self.wobble[ends] / allowed)) * whole).sum(
+            axis=1
+        )
+
+    def _gains(self, view: Perspective, expected: Array, spread: Array) -> Array:
+        offsets = view.to_canonical(self.tracks.position)[:, None] - expected[:, :, None]
+        distances = np.vecdot(offsets @ np.linalg.inv(spread), offsets)
+        volume = np.linalg.slogdet(2 * np.pi * spread)[1] - self.flat * np.log(2 * np.pi * UNKNOWN)
+        return (
+            _student(distances, TAILS, self.dims)
+            + (self._clutter(view.scale)[:, None] - volume / 2)[..., None]
+        )
+
+
+def _student(distance: Array, tails: float, dims: Array | int) -> Array:
+    """Student's log density at a squared Mahalanobis distance, less the Gaussian's at its peak."""
+    norm = gammaln((tails + dims) / 2) - gammaln(tails / 2) - dims / 2 * np.log(tails / 2)
+    return norm - (tails + dims) / 2 * np.log1p(np.maximum(distance, 0) / tails)

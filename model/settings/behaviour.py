@@ -10,3 +10,13 @@ class BehaviourSettings(Settings):
         label="Closed loop",
     )
     imagine: str = setting("", "An action to imagine, whatever is seen. Empty goes on with the believed one.")
+
+
+class BehaviourTraining(Settings):
+    hidden: int = setting(96, "Hidden units of the VAE over the whole Gestalt.", 2, 1024)
+    latent: int = setting(32, "Latent units of the VAE over the whole Gestalt.", 2, 256)
+    cells: int = setting(96, "Cells of the LSTM.", 2, 512)
+    steps: int = setting(
+        0, "Updates of the LSTM; its VAE gets as many. 0 chooses by the number of actions.", 0, 100_000
+    )
+    rate: float = setting(0.01, "Adam's learning rate for the LSTM.", 1e-5, 1, log=True)

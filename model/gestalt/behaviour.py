@@ -1,0 +1,110 @@
+"""The behaviour module (thesis 3.4, 3.5): a VAE over the whole Gestalt, and an LSTM that predicts its code.
+
+Actions are numbered as in the model. One more number, the last, stands for any other motion.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from model.gestalt.codes import Codes, Gestalt
+from model.gestalt.descent import Losses
+from model.gestalt.vae import Vae
+from model.motion.motion import Motion
+from model.progress import Progress
+from model.settings.training import TrainingSettings
+
+TICK = 1 / 15  # seconds a step. From one frame to the next, too little happens for the action to matter
+LEAK = math.exp(-TICK / 0.8)  # prediction errors are remembered for about 0.8 s
+GAIN = 2.0  # nats of evidence against an action, for each tick at which its error is e times as large
+CUE = 3.0  # the height of the one-hot inputs, so that they count beside the many latents
+
+State = tuple[Tensor, Tensor]  # the LSTM's outputs and cells, (rows, cells) each
+
+
+class Behaviour(nn.Module):
+    def __init__(
+        self, points: int, dims: int, width: int, actions: int, hidden: int, latent: int, cells: int
+    ) -> None:
+        super().__init__()
+        self.vae = Vae(points, width, hidden, latent)
+        self.body_mean = nn.Parameter(torch.zeros(points, dims), requires_grad=False)
+        self.body_weights = nn.Parameter(torch.zeros(latent, points * dims), requires_grad=False)
+        # Beside the code and the one-hot action, one input says whether the code is seen or imagined.
+        self.lstm = nn.LSTM(latent + actions + 2, cells)
+        self.output = nn.Linear(cells, latent)
+        self.hypotheses = actions + 1
+        self._cues = CUE * torch.eye(actions + 2)
+
+    @classmethod
+    def fit(
+        cls,
+        clips: Sequence[Motion],
+        codes: Codes,
+        actions: Sequence[str],
+        settings: TrainingSettings,
+        progress: Progress,
+        losses: Losses,
+    ) -> "Behaviour":
+        from model.gestalt.behaviour_training import fit_behaviour
+
+        return fit_behaviour(clips, codes, actions, settings.behaviour, settings.seed, progress, losses)
+
+    def tensors(self) -> dict[str, Tensor]:
+        return dict(self.state_dict())
+
+    @classmethod
+    def from_tensors(cls, tensors: Mapping[str, Tensor]) -> Self:
+        points, dims = tensors["body_mean"].shape
+        hidden, inputs = tensors["vae.encoder.0.weight"].shape
+        latent, cells = tensors["output.weight"].shape
+        actions = tensors["lstm.weight_ih_l0"].shape[1] - latent - 2
+        behaviour = cls(points, dims, inputs // points, actions, hidden, latent, cells)
+        behaviour.load_state_dict(tensors)
+        return behaviour.requires_grad_(False)
+
+    def encode(self, gestalt: Gestalt) -> Tensor:
+        """The code Z, (..., latent)."""
+        return self.vae.encode(whole(gestalt))[0]
+
+    def decode(self, code: Tensor, cells: Mapping[str, int]) -> Gestalt:
+        return dict(zip(cells, self.vae.decode(code).split(list(cells.values()), -1), strict=True))
+
+    def body(self, code: Tensor) -> Tensor:
+        """(..., points, dims) read linearly off the code, which is sharper than off the decoded posture."""
+        return self.body_mean + (code @ self.body_weights).unflatten(-1, self.body_mean.shape)
+
+    def rest(self, *rows: int) -> State:
+        return torch.zeros(*rows, self.lstm.hidden_size), torch.zeros(*rows, self.lstm.hidden_size)
+
+    def predict(self, codes: Tensor, state: State) -> tuple[Tensor, State]:
+        """Open loop, under every action: (ticks, trials, latent) to the next codes, (ticks, trials,
+        hypotheses, latent). The state is (trials, hypotheses, cells)."""
+        ticks, trials, _ = codes.shape
+        rows = (ticks, trials, self.hypotheses, -1)
+        inputs = torch.cat([codes[:, :, None].expand(rows), self._cues[:-1].expand(rows)], -1).flatten(1, 2)
+        outputs, (last, cells) = self.lstm(inputs, tuple(part.flatten(0, 1)[None] for part in state))
+        return self.output(outputs).view(rows), (last.view(rows[1:]), cells.view(rows[1:]))
+
+    def imagine(self, code: Tensor, action: Tensor, state: State) -> tuple[Tensor, State]:
+        """Closed loop, one tick: (rows, latent) and (rows,) actions to the next codes."""
+        inputs = torch.cat([code, self._cues[action] + self._cues[-1]], -1)
+        last, cells = torch.lstm_cell(inputs, state, *self.lstm.parameters())
+        return self.output(last), (last, cells)
+
+
+def whole(gestalt: Gestalt) -> Tensor:
+    """Eq. 3.27."""
+    return torch.cat(list(gestalt.values()), -1)
+
+
+def prediction_error(predicted: Tensor, code: Tensor) -> Tensor:
+    return (predicted - code).square().sum(-1)
+
+
+def support(error: Tensor) -> Tensor:
+    """What one tick adds to an action's evidence. The logarithm keeps a single jump from deciding."""
+    return -GAIN * (error + 0.1).log()

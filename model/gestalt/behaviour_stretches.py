@@ -1,0 +1,147 @@
+"""What the behaviour module learns from: short stretches of the clips, as other people might do them.
+
+Bodies are (stretches, ticks, points, dims). All amounts here are ours.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, uniform_filter1d
+from scipy.spatial.distance import cdist
+
+from model.arrays import Array
+from model.geometry import euler_matrix
+from model.gestalt.behaviour import TICK
+from model.gestalt.body_variation import varied
+from model.motion.joints import JOINTS, mirror_order
+from model.motion.motion import Motion
+
+FINE = 4  # samples of a track in each tick
+TICKS = 19  # of a stretch: a little over a second
+LEAD = 4  # ticks for which a stretch may stand still before or after its clip
+SPEEDS = (0.65, 1.45)
+CYCLE_TICKS = (7, 45)  # the shortest and the longest cycle
+STILL, JUMBLED = 0.15, 0.1  # shares of the other motions that are made up so
+
+
+@dataclass(frozen=True)
+class Stretches:
+    bodies: Array  # (hypotheses, stretches, ticks, points, dims)
+    begun: Array  # (hypotheses, stretches, ticks) whether the clip has begun
+
+
+def track(clip: Motion) -> Array:
+    """(samples, points, dims) the running mean over a tick, without gaps."""
+    time = np.arange(0, max(clip.time[-1], TICK), TICK / FINE / 2)
+    columns = [
+        np.interp(time, clip.time[known], column[known]) if (known := np.isfinite(column)).any() else 0 * time
+        for column in clip.positions.reshape(len(clip), -1).T
+    ]
+    positions = np.stack(columns, axis=1, dtype=np.float32).reshape(len(time), *clip.positions.shape[1:])
+    return uniform_filter1d(positions, 2 * FINE, axis=0, mode="nearest")[::2]
+
+
+def cycle(track: Array) -> Array:
+    """The part that best repeats, with much motion and a small seam, bent so that it closes."""
+    flat = track[: 20 * FINE * CYCLE_TICKS[1] // 3].reshape(-1, track[0].size).astype(float)  # 20 s will do
+    state = np.hstack([flat, 1.5 * FINE * np.gradient(flat, axis=0)])
+    start, stop = np.triu_indices(len(flat), min(FINE * CYCLE_TICKS[0], len(flat) - 1))
+    start, stop = (index[stop - start <= FINE * CYCLE_TICKS[1]] for index in (start, stop))
+    sums, squares = (
+        np.cumulative_sum(x, axis=0, include_initial=True) for x in (flat, (flat**2).sum(axis=1))
+    )
+    count = stop - start
+    variance = (squares[stop] - squares[start]) / count - (cdist(sums, sums)[start, stop] / count) ** 2
+    best = (np.sqrt(variance.clip(0)) - 0.5 * cdist(state, state)[start, stop]).argmax()
+    first, last = start[best], stop[best]
+    bend = np.linspace(0, 1, last - first, endpoint=False)[:, None, None] * (track[last] - track[first])
+    return gaussian_filter1d(track[first:last] - bend, 1, axis=0, mode="wrap").astype(np.float32)
+
+
+def typical(cycles: Sequence[Array]) -> Array:
+    """The cycle whose posture and range of motion are nearest to those of the others."""
+    traits = np.array([[one.mean(axis=0), 3 * one.std(axis=0)] for one in cycles]).reshape(len(cycles), -1)
+    return cycles[cdist(traits, traits).sum(axis=1).argmin()]
+
+
+def make_stretches(
+    named: Sequence[Sequence[Array]],
+    unnamed: Sequence[Array],
+    points: tuple[str, ...],
+    count: int,
+    rng: np.random.Generator,
+) -> Stretches:
+    """That many stretches from the tracks of each action, and of other motions."""
+    everything = [one for tracks in (*named, unnamed) for one in tracks]
+    cuts = [_cut(tracks, count, rng) for tracks in (*named, unnamed or everything)]
+    bodies, begun = (np.stack(part) for part in zip(*cuts, strict=True))
+    made_up = round(count * (STILL + JUMBLED)) if unnamed else count
+    bodies[-1, :made_up] = _senseless(_cut(everything, made_up, rng)[0], rng)
+    return Stretches(_seen(_restyled(np.concatenate(bodies), points, rng), rng).reshape(bodies.shape), begun)
+
+
+def _cut(tracks: Sequence[Array], count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Stretches at uneven speeds. Beyond its ends a track stands still."""
+    lengths = np.array([len(one) for one in tracks])
+    chosen = rng.choice(len(tracks), count, p=lengths**0.5 / (lengths**0.5).sum())
+    log_speed = rng.uniform(*np.log(SPEEDS), (count, 1)) + 0.15 * _sway((count, TICKS), rng)
+    time = FINE * np.exp(log_speed).cumsum(axis=1)
+    last = lengths[chosen, None] - 1
+    spare = last - time[:, -1:]
+    time += rng.uniform(np.minimum(spare, 0) - FINE * LEAD, np.maximum(spare, 0) + FINE * LEAD)
+    index = (lengths.cumsum() - lengths)[chosen, None] + time.clip(0, last - 1e-3)
+    joined, before, share = np.concatenate(tracks), index.astype(int), (index % 1).astype(np.float32)
+    return joined[before] + share[..., None, None] * (joined[before + 1] - joined[before]), time > 2 * FINE
+
+
+def _senseless(bodies: Array, rng: np.random.Generator) -> Array:
+    """Motions that are no action: a frozen posture, or each point moving as another one does."""
+    count, _, points, dims = bodies.shape
+    mean = bodies.mean(axis=1, keepdims=True)
+    donors = rng.integers(points, size=(count, 1, points, 1))
+    jumble = np.take_along_axis(bodies - mean, donors, axis=2) @ rng.normal(0, 0.8, (count, 1, dims, dims))
+    displaced = mean + 0.3 * mean.std() * rng.normal(size=mean.shape) * rng.random((count, 1, 1, 1))
+    still = rng.random((count, 1, 1, 1)) < STILL / (STILL + JUMBLED)
+    return np.where(still, bodies[:, :1], displaced + jumble)
+
+
+def _restyled(bodies: Array, points: tuple[str, ...], rng: np.random.Generator) -> Array:
+    """Other people: larger or smaller movements, the other side, other proportions."""
+    count, _, _, dims = bodies.shape
+    start = bodies[:, :1] + rng.random((count, 1, 1, 1)) * (
+        bodies.mean(axis=1, keepdims=True) - bodies[:, :1]
+    )
+    bodies = start + (bodies - start) * rng.uniform(0.65, 1.25, (count, 1, 1, 1))
+    twins = mirror_order(points)
+    if points == JOINTS and dims == 3:
+        seed = rng.integers(2**32)  # the same draws at every tick keep each stretch one person
+        bodies = np.stack([varied(tick, np.random.default_rng(seed)) for tick in bodies.swapaxes(0, 1)], 1)
+    elif twins != sorted(twins) and dims == 3:
+        bodies = np.where(rng.random((count, 1, 1, 1)) < 0.5, bodies[:, :, twins] * [-1, 1, 1], bodies)
+    size = rng.normal(0, 0.06, (count, 1, 1, 1)) + rng.normal(0, 0.04, (count, 1, 1, dims))
+    return (bodies * np.exp(size)).astype(np.float32)
+
+
+def _seen(bodies: Array, rng: np.random.Generator) -> Array:
+    """As an observer hands them on: a little turned, shifted and noisy, with some points merely guessed."""
+    count, ticks, points, dims = bodies.shape
+    unit = bodies.std() / 30  # about a centimetre on a person
+    angles = rng.normal(size=(count, 1, 3)) + 0.5 * _sway((count, ticks, 3), rng)
+    turn = euler_matrix(angles * np.radians([5, 12, 4]) * [dims == 3, dims == 3, 1])[..., :dims, :dims]
+    guessed = rng.random((count, 1, points, 1)) < 0.2 * (rng.random((count, 1, 1, 1)) < 0.3)
+    lost = (guessed * rng.random(guessed.shape)).astype(np.float32)
+    bodies = bodies + lost * (bodies.mean(axis=1, keepdims=True) - bodies)
+    shake = 0.7 * _sway(bodies.shape, rng) + 0.4 * rng.standard_normal(bodies.shape, np.float32)
+    shake *= rng.random((count, 1, 1, 1)) + 2 * lost
+    shake += 1.5 * rng.normal(size=(count, 1, points, dims)) + _sway((count, ticks, 1, dims), rng) * lost.max(
+        2, keepdims=True
+    )
+    return bodies @ turn.astype(np.float32) + unit * shake
+
+
+def _sway(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Sine waves of up to 2 Hz along the second axis."""
+    phase, hertz = rng.random((2, shape[0], 1, *shape[2:]), np.float32)
+    time = TICK * np.arange(shape[1], dtype=np.float32).reshape(-1, *[1] * (len(shape) - 2))
+    return np.sin(2 * np.pi * (phase + 2 * hertz * time))

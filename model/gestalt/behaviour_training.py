@@ -1,0 +1,172 @@
+"""Trains the behaviour module: first the VAE over the whole Gestalt, then the LSTM on its codes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from model.gestalt.behaviour import LEAK, TICK, Behaviour, prediction_error, support, whole
+from model.gestalt.behaviour_stretches import FINE, TICKS, cycle, make_stretches, track, typical
+from model.gestalt.codes import Codes, tensor
+from model.gestalt.descent import Losses, descend, part
+from model.motion.motion import Motion
+from model.progress import Progress
+from model.settings.behaviour import BehaviourTraining
+
+VAE_BATCH, VAE_RATE, KL_WEIGHT = 64, 2e-3, 0.1
+BODY_WEIGHT = 300  # of the share of the postures' variance that a linear read-out of the code misses
+EACH = 4  # stretches of each action in a batch
+CHAINS, ROUND = 6, 8  # imaginations of each action, and the ticks that they run between updates
+CONTRAST_WEIGHT, CLOSED_LOOP_WEIGHT = 3.0, 2.0
+DOUBT = 0.05  # that a stretch shows what its clip is called: unnamed clips hold named actions too
+
+
+def fit_behaviour(
+    clips: Sequence[Motion],
+    codes: Codes,
+    actions: Sequence[str],
+    settings: BehaviourTraining,
+    seed: int,
+    progress: Progress,
+    losses: Losses,
+) -> Behaviour:
+    progress(0, "Varying the actions")
+    steps = settings.steps or min(200 * len(actions), 3000)
+    named = [[track(clip) for clip in clips if clip.action == action] for action in actions]
+    unnamed = [track(clip) for clip in clips if clip.action not in actions]
+    cycles = [[cycle(one) for one in tracks] for tracks in named]
+    # An action that was recorded once is also learned as done over and over.
+    named = [
+        [*tracks, *(np.tile(one, (3, 1, 1)) for one in own)]
+        for tracks, own in zip(named, cycles, strict=True)
+    ]
+    points, count = clips[0].points, min(steps, 2000)
+    stretches = make_stretches(named, unnamed, points, count, np.random.default_rng(seed))
+    bodies = tensor(stretches.bodies)
+
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        sizes = (settings.hidden, settings.latent, settings.cells)
+        behaviour = Behaviour(len(points), codes.dims, sum(codes.cells.values()), len(actions), *sizes)
+        _fit_vae(behaviour, codes, bodies.flatten(0, 1), steps, part(progress, 0.05, 0.25), losses)
+        with torch.no_grad():
+            chunks = bodies.flatten(0, 1).split(16)
+            seen = torch.cat([_encode(behaviour, codes, chunk[:, :-1], chunk[:, 1:]) for chunk in chunks])
+            seen = seen.unflatten(0, bodies.shape[:2])
+            loops = [tensor(typical(own)) for own in cycles]
+            ideals = [_encode(behaviour, codes, loop.roll(FINE, 0), loop) for loop in loops]
+        watching = Watching(behaviour, seen, tensor(stretches.begun[..., 2:]))
+        imagining = Imagining(behaviour, seen, ideals)
+        parameters = [*behaviour.lstm.parameters(), *behaviour.output.parameters()]
+        descend(
+            "behaviour",
+            parameters,
+            lambda: watching.loss() + CLOSED_LOOP_WEIGHT * imagining.loss(),
+            steps,
+            settings.rate,
+            part(progress, 0.3, 1),
+            losses,
+        )
+    return behaviour.requires_grad_(False)
+
+
+def _encode(behaviour: Behaviour, codes: Codes, before: Tensor, bodies: Tensor) -> Tensor:
+    return behaviour.encode(codes(bodies, (bodies - before) / TICK))
+
+
+def _fit_vae(
+    behaviour: Behaviour, codes: Codes, bodies: Tensor, steps: int, progress: Progress, losses: Losses
+) -> None:
+    """Also asks that the body can be read linearly off the code, which keeps the code smooth."""
+    mean, spread = bodies.mean((0, 1)), bodies[:, 0].var(0).mean().sqrt() + 1e-6
+    readout = nn.Linear(behaviour.output.out_features, mean.numel(), bias=False)
+
+    def sample(count: int) -> tuple[Tensor, Tensor]:
+        stretch, tick = torch.randint(len(bodies), (count,)), torch.randint(1, TICKS, (count,))
+        body = bodies[stretch, tick]
+        return whole(codes(body, (body - bodies[stretch, tick - 1]) / TICK)), (body - mean).flatten(1)
+
+    def loss() -> Tensor:
+        gestalt, body = sample(VAE_BATCH)
+        missed = (readout(behaviour.vae.encode(gestalt)[0]) - body / spread).square().mean()
+        return behaviour.vae.loss(gestalt, gestalt, KL_WEIGHT) + BODY_WEIGHT * missed
+
+    gestalts, postures = sample(2000)
+    behaviour.vae.start_at(gestalts)
+    parameters = [*behaviour.vae.parameters(), *readout.parameters()]
+    descend("whole Gestalt", parameters, loss, steps, VAE_RATE, progress, losses)
+    with torch.no_grad():  # the exact least-squares read-out is better than the learned one
+        code = behaviour.vae.encode(gestalts)[0]
+        centred = code - code.mean(0)
+        weights = torch.linalg.solve(centred.T @ centred + torch.eye(code.shape[1]), centred.T @ postures)
+        behaviour.body_weights.copy_(weights)
+        behaviour.body_mean.copy_(mean + (postures.mean(0) - code.mean(0) @ weights).view_as(mean))
+
+
+class Watching:
+    """The open-loop loss: the right action predicts well, and better than every other."""
+
+    def __init__(self, behaviour: Behaviour, seen: Tensor, begun: Tensor) -> None:
+        self.behaviour, self.seen, self.begun = behaviour, seen, begun
+        self.action = torch.arange(behaviour.hypotheses).repeat(EACH)
+        self.state = behaviour.rest(len(self.action), behaviour.hypotheses)
+        ticks = torch.arange(begun.shape[-1])
+        self.memory = (LEAK ** (ticks[:, None] - ticks)).tril()
+        self.urgency = ((ticks + 1) / 8).clamp(max=1)[:, None]  # nobody can tell an action at once
+
+    def loss(self) -> Tensor:
+        rows = torch.arange(len(self.action))
+        chosen = (self.action, torch.randint(self.seen.shape[1], rows.shape))
+        codes, begun = self.seen[chosen].transpose(0, 1), self.begun[chosen].T
+        # Some rows go on from the end of a stretch, their own or another's, as in a long run with cuts.
+        source = torch.where(torch.rand(rows.shape) < 0.6, rows, torch.randperm(len(rows)))
+        kept = torch.rand(len(rows), 1, 1) < 0.4
+        last, cells = (part.detach()[source] * kept for part in self.state)
+        predicted, self.state = self.behaviour.predict(codes[:-1], (last, cells))
+        supports = support(prediction_error(predicted, codes[1:, :, None]))  # (ticks, rows, hypotheses)
+        belief = torch.tensordot(self.memory, supports, 1).softmax(-1)[:, rows, self.action]
+        contrast = -((belief + DOUBT).log() * begun * self.urgency).mean()
+        return CONTRAST_WEIGHT * contrast - supports[:, rows, self.action].mean()
+
+
+class Imagining:
+    """The closed-loop loss: from any code, fall in with the action's typical cycle and keep to it.
+
+    Trained toward what really came next, imagination would fade to the mean of all that might.
+    """
+
+    def __init__(self, behaviour: Behaviour, seen: Tensor, ideals: Sequence[Tensor]) -> None:
+        self.behaviour, self.seen = behaviour, seen
+        self.action = torch.arange(len(ideals)).repeat(CHAINS)
+        self.ideal = nn.utils.rnn.pad_sequence(list(ideals), True, 1e3)[
+            self.action
+        ]  # (chains, phases, latent)
+        self.period = torch.tensor([len(ideal) for ideal in ideals])[self.action, None]
+        self.rows = torch.arange(len(self.action))[:, None]
+        self.code, self.phase = self.ideal[:, 0], torch.zeros_like(self.period)
+        self.state = behaviour.rest(len(self.action))
+
+    def loss(self) -> Tensor:
+        self._regroup()
+        phases = (self.phase + FINE * torch.arange(1, ROUND + 1)) % self.period
+        imagined = []
+        for _ in range(ROUND):
+            shaken = self.code + 0.05 * torch.randn_like(self.code)
+            self.code, self.state = self.behaviour.imagine(shaken, self.action, self.state)
+            imagined.append(self.code)
+        self.phase = phases[:, -1:]
+        return -support(prediction_error(torch.stack(imagined, 1), self.ideal[self.rows, phases])).mean()
+
+    def _regroup(self) -> None:
+        """Starts some chains afresh, and finds each chain's place in its cycle."""
+        chains, (hypotheses, stretches, ticks, _) = self.action.shape, self.seen.shape
+        fresh = torch.rand(self.period.shape) < 0.25
+        action = torch.where(torch.rand(chains) < 0.7, self.action, torch.randint(hypotheses, chains))
+        start = self.seen[action, torch.randint(stretches, chains), torch.randint(ticks, chains)]
+        self.code = torch.where(fresh, start, self.code.detach())
+        self.state = (self.state[0].detach() * ~fresh, self.state[1].detach() * ~fresh)
+        distance = prediction_error(self.ideal, self.code[:, None])
+        # A running chain may slip by half a tick, but not jump to where the cycle crosses itself.
+        near = (torch.arange(distance.shape[1]) - self.phase + FINE // 2) % self.period <= FINE
+        self.phase = distance.masked_fill(~(near | fresh), torch.inf).argmin(1, keepdim=True)

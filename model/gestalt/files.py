@@ -1,0 +1,133 @@
+"""Model files: safetensors, with a JSON description in the header. Opening one runs no code."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from model.errors import FileError, GestaltError
+from model.gestalt.behaviour import Behaviour
+from model.gestalt.body import BodyModel
+from model.gestalt.codes import Codes
+from model.gestalt.lessons import MOST_POINTS
+from model.gestalt.model import GestaltModel, blank_vaes
+from model.output import write_bytes
+from model.settings.training import TrainingSettings
+
+FORMAT = 1
+SUFFIX = ".safetensors"
+FOLDER = Path(__file__).parents[2] / "assets" / "models"
+MOST_BYTES = 500_000_000
+
+
+class Description(BaseModel):
+    format: int
+    points: tuple[str, ...]
+    dims: int
+    bones: tuple[tuple[str, str], ...]
+    actions: tuple[str, ...]
+    settings: dict[str, Any]
+
+
+def built_in_models() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob(f"*{SUFFIX}"))
+
+
+def save_model(model: GestaltModel, path: Path | str) -> None:
+    """Writes the whole file or nothing."""
+    parts = {
+        "behaviour": model.behaviour.tensors() if model.behaviour else {},
+        "body": model.body.tensors() if model.body else {},
+        "losses": model.losses,
+    }
+    tensors = model.networks.state_dict() | {
+        f"{part}.{name}": torch.as_tensor(value).clone(memory_format=torch.contiguous_format)
+        for part, values in parts.items()
+        for name, value in values.items()
+    }
+    description = Description(
+        format=FORMAT,
+        points=model.points,
+        dims=model.dims,
+        bones=model.bones,
+        actions=model.actions,
+        settings=model.settings.model_dump(),
+    )
+    write_bytes(Path(path), save(tensors, {"gestalt": description.model_dump_json()}))
+
+
+def load_model(name: Path | str) -> GestaltModel:
+    """A built-in model by its name, or a file."""
+    path = FOLDER / f"{name}{SUFFIX}" if name in built_in_models() else Path(name).expanduser()
+    if not path.is_file():
+        raise FileError(path, f"no such model file; the built-in models are {', '.join(built_in_models())}")
+    if path.stat().st_size > MOST_BYTES:
+        raise FileError(path, f"larger than the {MOST_BYTES // 10**6} MB that a model file may have")
+    try:
+        with safe_open(path, "pt", backend="pread") as file:
+            description = _described((file.metadata() or {}).get("gestalt"))
+            return _assembled(description, file.get_tensors())
+    except SafetensorError as error:
+        raise FileError(path, f"not a model file, or one that is cut short or damaged ({error})") from None
+    except OSError as error:
+        raise FileError(path, error.strerror or "cannot be read") from None
+    except GestaltError as error:
+        raise FileError(path, str(error)) from None
+
+
+def _described(text: str | None) -> Description:
+    if text is None:
+        raise GestaltError("a safetensors file, but no Gestalt model")
+    try:
+        if (version := json.loads(text)["format"]) > FORMAT:
+            raise GestaltError(f"has format {version}, but this release reads up to {FORMAT}; please update")
+        description = Description.model_validate_json(text)
+    except (ValueError, TypeError, KeyError, RecursionError, ValidationError):
+        raise GestaltError("damaged: its description cannot be read") from None
+    points = set(description.points)
+    if not 0 < len(points) == len(description.points) <= MOST_POINTS or description.dims not in (2, 3):
+        raise GestaltError(f"damaged: a model has 1 to {MOST_POINTS} distinct points, in 2D or 3D")
+    if not points.issuperset(end for bone in description.bones for end in bone):
+        raise GestaltError("damaged: a bone ends at no point of the model")
+    return description
+
+
+def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltModel:
+    for name, values in tensors.items():
+        if not values.isfinite().all():
+            raise GestaltError(f"damaged: {name!r} holds values that are not finite")
+
+    def part(prefix: str) -> dict[str, Tensor]:
+        return {
+            name.removeprefix(prefix): tensors.pop(name) for name in list(tensors) if name.startswith(prefix)
+        }
+
+    settings = TrainingSettings.parse(description.settings)
+    codes = Codes(description.dims, settings.codes)
+    with torch.device("meta"):  # takes no memory, whatever sizes the description claims
+        vaes = blank_vaes(len(description.points), codes, settings)
+    behaviour, body, losses = part("behaviour."), part("body."), part("losses.")
+    try:
+        model = GestaltModel(
+            description.points,
+            description.bones,
+            description.actions,
+            settings,
+            codes,
+            vaes,
+            Behaviour.from_tensors(behaviour) if behaviour else None,
+            BodyModel(**{name: values.numpy() for name, values in body.items()}) if body else None,
+            {name: values.tolist() for name, values in losses.items()},
+        )
+        model.networks.requires_grad_(False)
+        model.networks.load_state_dict(
+            {name: values.float() for name, values in tensors.items()}, assign=True
+        )
+    except (KeyError, IndexError, RuntimeError, TypeError, ValueError):
+        raise GestaltError("damaged: its tensors do not fit its description") from None
+    return model

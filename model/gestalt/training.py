@@ -1,0 +1,69 @@
+"""Learns a model from recordings (thesis 4.2)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+
+from model.gestalt.behaviour import Behaviour
+from model.gestalt.body import BodyModel
+from model.gestalt.codes import Codes
+from model.gestalt.descent import Losses, descend, part
+from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirrored
+from model.gestalt.model import GestaltModel, blank_vaes
+from model.gestalt.vae import Vae
+from model.motion.canonical import canonical
+from model.motion.joints import BONES, JOINTS
+from model.motion.motion import Motion
+from model.progress import Progress, silent
+from model.settings.training import TrainingSettings
+
+
+def train(
+    clips: Sequence[Motion],
+    settings: TrainingSettings | None = None,
+    progress: Progress = silent,
+    losses: Losses | None = None,
+) -> GestaltModel:
+    """Takes clips as recorded. Those with an `action` also teach the behaviour module.
+
+    `losses` is filled as training goes, and `progress` may cancel it.
+    """
+    settings, losses = settings or TrainingSettings(), {} if losses is None else losses
+    progress(0, "Placing the cells")
+    points = choose_points(clips, settings.points)
+    bones = bones_between(points, BONES if set(points) <= set(JOINTS) else clips[0].bones)
+    clips = [canonical(clip).select(points) for clip in clips]
+    actions = tuple(dict.fromkeys(clip.action for clip in clips if clip.action))
+    mirror = settings.mirror and any(map(is_symmetric, clips))
+    bodies = [*clips, *map(mirrored, clips)] if mirror else clips
+    codes = Codes.fit(bodies, settings.codes)
+
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.seed)
+        model = GestaltModel(
+            points, bones, actions, settings, codes, blank_vaes(len(points), codes, settings)
+        )
+        lessons = Lessons(bodies, codes, settings)
+        steps = settings.steps or min(max(sum(map(len, clips)) // 3, 500), 5000)
+        share = (0.5 if actions else 0.9) / len(model.vaes)
+        for index, (name, vae) in enumerate(model.vaes.items()):
+            _teach(name, vae, lessons, steps, part(progress, index * share, (index + 1) * share), losses)
+        model.networks.requires_grad_(False)
+        if actions:
+            behaviour = Behaviour.fit(clips, codes, actions, settings, part(progress, 0.5, 0.9), losses)
+            model = replace(model, behaviour=behaviour)
+    if settings.search and model.dims == 3:
+        model = replace(model, body=BodyModel.fit(clips, settings.seed, part(progress, 0.9, 1)))
+    progress(1, "Trained")
+    return replace(model, losses=losses)
+
+
+def _teach(name: str, vae: Vae, lessons: Lessons, steps: int, progress: Progress, losses: Losses) -> None:
+    settings = lessons.settings
+    vae.start_at(lessons.draw(name, 512)[1])
+
+    def loss() -> torch.Tensor:
+        return vae.loss(*lessons.draw(name, settings.batch), settings.kl_weight)
+
+    descend(name, vae.parameters(), loss, steps, getattr(settings, f"{name}_rate"), progress, losses)

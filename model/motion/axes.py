@@ -1,0 +1,75 @@
+"""From a file's unit and up axis to centimetres with y up, and a guess at both where the file is silent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from model.arrays import Array
+from model.motion.motion import Motion
+
+UNITS_CM = {"mm": 0.1, "cm": 1.0, "dm": 10.0, "m": 100.0, "inch": 2.54, "in": 2.54}
+DECIMAL_UNITS_CM = tuple(10.0**power for power in range(-6, 4))
+RIG_UNITS_CM = (*DECIMAL_UNITS_CM, 2.54, 2.54 / 0.45)  # animators also use inches, and CMU's own unit
+BODY_RADIUS_CM = 43.0  # the median distance of an adult's joints or markers from their middle
+BODY_POINTS = 10  # fewer are not taken for a body
+
+# Rotations, so that left stays left. The rows are the new x, y and z.
+_TO_Y_UP = {
+    "y": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    "-y": [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    "z": [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+    "-z": [[1, 0, 0], [0, 0, -1], [0, 1, 0]],
+    "x": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
+    "-x": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
+}
+
+
+def to_standard(positions: Array, unit_cm: float, up: str) -> Array:
+    if up == "y":
+        return positions * unit_cm
+    return positions @ (_matrix(up, positions.shape[-1]).T * unit_cm)
+
+
+def as_recorded(motion: Motion) -> Array:
+    """The positions in the unit and axes of the file that they came from."""
+    return motion.positions @ _matrix(motion.up, motion.dims) / motion.unit_cm
+
+
+def guess_unit(motion: Motion, candidates: Sequence[float]) -> float:
+    """The unit that gives the body the most human size. `motion` is still in the file's own."""
+    body = _body(motion)
+    if not len(body):
+        return motion.unit_cm
+    radius = np.nanmedian(np.linalg.norm(body - np.nanmedian(body, axis=1, keepdims=True), axis=-1))
+    if radius < 1e-12:
+        return motion.unit_cm
+    return min(candidates, key=lambda unit: abs(np.log(unit * radius / BODY_RADIUS_CM)))
+
+
+def guess_up(motion: Motion) -> str:
+    """The format's usual axis, unless the body hardly ever lies along it."""
+    body = _body(motion)
+    if not len(body):
+        return motion.up
+    if "head" in motion.joints:
+        along = np.nan_to_num(body[:, list(motion.joints).index("head")] - np.nanmean(body, axis=1))
+    else:
+        along = np.subtract(*np.nanpercentile(body, [90, 10], axis=1))  # (frames, 3) the body's extent
+    along = along / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-12)
+    if np.percentile(along[:, "xyz".index(motion.up)], 95) > 0.7:
+        return motion.up
+    typical = np.median(along, axis=0)
+    axis = np.abs(typical).argmax()
+    return ("-" if typical[axis] < 0 else "") + "xyz"[axis]
+
+
+def _matrix(up: str, dims: int) -> Array:
+    return np.array(_TO_Y_UP[up], float)[:dims, :dims]
+
+
+def _body(motion: Motion) -> Array:
+    """(frames, points, 3) some frames that show enough of the body, and only its joints if they are known."""
+    frames = motion.positions[:: len(motion) // 32 + 1]
+    if motion.joints:
+        frames = frames[:, [motion.column(joint) for joint in motion.joints]]
+    return frames[np.isfinite(frames[..., 0]).sum(axis=1) >= BODY_POINTS]

@@ -1,0 +1,102 @@
+"""Rows of cells as spreadsheets save them, and the numbers in them."""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from model.arrays import Array
+from model.motion.limits import MAX_VALUE, check_size
+from model.motion.text import Text, quoted
+
+GAPS = frozenset(
+    ["", "nan", "na", "n/a", "#n/a", "null", "none"]
+)  # as R, Excel, MATLAB and Python write them
+CELLS_AT_ONCE = 100_000
+
+Row = tuple[int, list[str]]  # its line and its cells
+
+
+def rows(text: Text, delimiter: str, after: int = 0) -> Iterator[Row]:
+    """The rows that hold something. A space as delimiter stands for any run of blanks."""
+    lines: Iterable[str] = (line for _, block in text.blocks(after) for line in block)
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)) and not cells[0].startswith("# "):
+                yield after + reader.line_num, cells
+    except csv.Error as error:
+        raise text.error(f"the row cannot be split into cells: {error}", after + reader.line_num) from None
+
+
+def read_numbers(
+    text: Text, table: Iterator[Row], width: int, columns: list[int], rows_a_frame: int = 1
+) -> tuple[Array, list[int]]:
+    """(rows, columns) numbers, NaN where a cell is empty, and each row's line."""
+    parser, blocks, lines = _Parser(text), [], list[int]()
+    while block := list(islice(table, CELLS_AT_ONCE // width + 1)):
+        for line, cells in block:
+            if any(map(str.strip, cells[width:])):
+                raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
+            if len(cells) < width and line == text.unfinished_line:
+                raise text.error(f"the file is cut short: the row has {len(cells)} of {width} cells", line)
+            cells += [""] * (width - len(cells))  # some programs leave off empty cells at the end
+        blocks.append(parser.parse(block, columns))
+        lines += [line for line, _ in block]
+        check_size(text.path, len(lines) // rows_a_frame, len(columns) // 3)
+    if not blocks:
+        raise text.error("there are no frames")
+    return np.concatenate(blocks), lines
+
+
+def check_whole(text: Text, positions: Array, points: tuple[str, ...], lines: list[int]) -> None:
+    """A point has all its coordinates or none."""
+    gaps = np.isnan(positions)
+    if (partial := np.argwhere(gaps.any(axis=-1) != gaps.all(axis=-1))).size:
+        frame, point = partial[0]
+        hint = "; the file may be cut short" if frame == len(lines) - 1 else ""
+        raise text.error(f"{quoted(points[point])} has only some of its coordinates{hint}", lines[frame])
+
+
+def is_number(cell: str) -> bool:
+    try:
+        float(_plain(cell))
+    except ValueError:
+        return False
+    return True
+
+
+class _Parser:
+    """Reads decimal points or decimal commas. With both in one file, either might group thousands."""
+
+    def __init__(self, text: Text) -> None:
+        self.text, self.marks = text, set[str]()
+
+    def parse(self, block: list[Row], columns: list[int]) -> Array:
+        joined = "\n".join([cells[column] or "nan" for _, cells in block for column in columns])
+        marks = self.marks | {mark for mark in ".," if mark in joined}
+        try:
+            values = np.array(joined.replace(",", ".").split("\n"), float).reshape(len(block), len(columns))
+            if len(marks) < 2 and not (np.abs(values) >= MAX_VALUE).any():
+                self.marks = marks
+                return values
+        except ValueError:
+            pass
+        return np.array([[self._cell(cells[k], k, line) for k in columns] for line, cells in block])
+
+    def _cell(self, cell: str, column: int, line: int) -> float:
+        if cell.strip().lower() in GAPS:
+            return math.nan
+        self.marks |= {mark for mark in ".," if mark in cell}
+        if len(self.marks) == 2 and is_number(cell.replace(",", "").replace(".", "")):
+            cause = "the numbers have both points and commas; save them without thousands separators"
+            raise self.text.error(f"{quoted(cell)} in column {column + 1} is ambiguous: {cause}", line)
+        return self.text.number(_plain(cell) if is_number(cell) else cell, f"column {column + 1}", line)
+
+
+def _plain(cell: str) -> str:
+    return cell.replace(",", ".").replace("−", "-")

@@ -1,0 +1,118 @@
+"""Opens a recording of any format, or a built-in motion."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from model.arrays import Array
+from model.assets import ASSETS
+from model.errors import FileError
+from model.motion import axes
+from model.motion.amc import read_amc
+from model.motion.capture import Capture
+from model.motion.limits import MAX_DOTS, check_file
+from model.motion.motion import Motion
+from model.motion.rigs import recognise
+from model.motion.table import find_header, read_table
+from model.motion.text import Text, quoted
+from model.progress import Progress, silent
+from model.settings.source import ClipSettings
+
+SUFFIXES = (".amc", ".bvh", ".c3d", ".trc", ".csv", ".tsv", ".txt", ".dat", ".data3d", ".npy")
+BUILT_IN = ("walk", "jumping_jack")  # each shows the action of its name
+
+
+def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
+    """The frames to be shown or learned: of a built-in motion, another world or a file."""
+    motion = _whole_clip(clip, progress)
+    if clip.start >= min(clip.stop or len(motion), len(motion)):
+        wanted = f"{clip.start} to {clip.stop or 'the end'}"
+        raise FileError(clip.file, f"there are no frames from {wanted}; the recording has {len(motion)}")
+    motion = replace(motion.cut(clip.start, clip.stop or None), action=clip.action or motion.action)
+    if not motion.joints and np.isfinite(motion.positions[..., 0]).sum(axis=1).max() > MAX_DOTS:
+        raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
+    return motion
+
+
+def load_motion(
+    path: Path | str, settings: ClipSettings | None = None, progress: Progress = silent
+) -> Motion:
+    """Every frame of a file. The settings say how it is read; their file, range and action do not count."""
+    path, settings = Path(path), settings or ClipSettings()
+    try:
+        capture = _read(path, settings, progress)
+    except OSError as error:
+        raise FileError(error.filename or path, f"cannot be read: {error.strerror or error}") from None
+    if np.isnan(capture.positions[..., 0]).all():
+        raise FileError(path, "no point has a finite position in any frame")
+    time, joints = _time(path, capture, settings.rate), _joints(path, capture, settings)
+    motion = Motion(path.stem, capture.points, capture.positions, time, capture.bones, joints)
+    motion = _standardised(path, replace(motion, unit_cm=capture.unit_cm, up=capture.up), capture, settings)
+    # Points that already have the standard names need no map.
+    return replace(motion, joints={}) if all(joint == point for joint, point in joints.items()) else motion
+
+
+def _whole_clip(clip: ClipSettings, progress: Progress) -> Motion:
+    if clip.file in BUILT_IN:
+        return replace(load_motion(ASSETS / "motions" / f"{clip.file}.amc", clip), action=clip.file)
+    return _without_calibration_pose(load_motion(clip.file, clip, progress))
+
+
+def _read(path: Path, settings: ClipSettings, progress: Progress) -> Capture:
+    check_file(path)
+    match path.suffix.lower():
+        case ".amc":
+            return read_amc(path, Path(settings.skeleton) if settings.skeleton else None, progress)
+        case ".asf":
+            raise FileError(path, "this is a skeleton without motion; open the AMC file that goes with it")
+    text = Text(path, progress)
+    header = find_header(text)
+    if not header:
+        raise text.error("there is no header such as time,head_x,head_y,head_z")
+    return read_table(text, *header)
+
+
+def _time(path: Path, capture: Capture, rate: float) -> Array:
+    if rate or capture.time is None:
+        return np.arange(len(capture.positions)) / (rate or capture.rate)
+    if (faults := np.flatnonzero(~(np.diff(capture.time, prepend=-np.inf) > 1e-9))).size:
+        cause = "has no time" if np.isnan(capture.time[faults[0]]) else "is no later than the one before it"
+        raise FileError(path, f"the frame {cause}; correct it, or give the rate", capture.lines[faults[0]])
+    return capture.time - capture.time[0]
+
+
+def _joints(path: Path, capture: Capture, settings: ClipSettings) -> dict[str, str]:
+    chosen = {joint: point for joint, point in settings.joints.items() if point}
+    for joint, point in chosen.items():
+        if point not in capture.points:
+            raise FileError(path, f"there is no point {quoted(point)} to be the joint {quoted(joint)}")
+    return chosen or recognise(capture.points)
+
+
+def _standardised(path: Path, motion: Motion, capture: Capture, settings: ClipSettings) -> Motion:
+    """In centimetres with y up: by the user's word, else the file's, else the look of the body."""
+    unit_cm, up, flat = motion.unit_cm, motion.up, motion.dims == 2
+    if settings.unit != "auto":
+        unit_cm = axes.UNITS_CM[settings.unit]
+    elif not (capture.unit_is_sure or flat):
+        unit_cm = axes.guess_unit(
+            motion, axes.RIG_UNITS_CM if motion.bones or motion.joints else axes.DECIMAL_UNITS_CM
+        )
+    if settings.up != "auto":
+        up = settings.up
+    elif not (capture.up_is_sure or flat):
+        up = axes.guess_up(motion)
+    if flat and "z" in up:
+        raise FileError(path, "the points are 2D, so z cannot be the axis that points up")
+    return replace(motion, positions=axes.to_standard(motion.positions, unit_cm, up), unit_cm=unit_cm, up=up)
+
+
+def _without_calibration_pose(motion: Motion) -> Motion:
+    """Exporters put a T-pose before a skeleton's motion. The next frame takes its place, so none is renumbered."""
+    if not motion.bones or len(motion) < 4:
+        return motion
+    first, *later = np.linalg.norm(np.diff(motion.positions[:8], axis=0), axis=-1).mean(axis=-1)
+    if first < max(5.0, 5 * max(later)):  # cm; no body moves so, and then stops
+        return motion
+    return replace(motion, positions=np.concatenate([motion.positions[1:2], motion.positions[1:]]))

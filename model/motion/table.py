@@ -1,0 +1,95 @@
+"""The points table: a row a frame, with the columns time, <name>_x, <name>_y and, in 3D, <name>_z."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from model.motion.axes import UNITS_CM
+from model.motion.capture import Capture
+from model.motion.cells import check_whole, read_numbers, rows
+from model.motion.limits import check_size
+from model.motion.motion import Motion
+from model.motion.text import Text, quoted
+from model.output import unescape, write_csv
+
+TITLE_LINES = 100  # the header is looked for this far down
+DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
+
+_UNIT = r"(?:\s*[(\[](?P<unit>\w+)[)\]])?"
+_COORDINATES = [
+    re.compile(rf"(?P<name>.+)[_.: ](?P<axis>[xyzXYZ]){_UNIT}"),  # head_x
+    re.compile(rf"(?P<axis>[xyzXYZ])_?(?P<name>\d*){_UNIT}"),  # x1, or just x
+    re.compile(rf"(?P<name>.*[a-z\d])(?P<axis>[XYZ]){_UNIT}"),  # HeadX
+]
+_TIME = re.compile(
+    r"(?:time|t|seconds|timestamp)(?:[\s_(\[]+(?P<unit>s|secs?|seconds|ms)[)\]]?)?", re.IGNORECASE
+)
+
+
+def find_header(text: Text) -> tuple[int, str] | None:
+    """The header's line and the delimiter: the first line to name an x and a y of one point."""
+    for number, line in islice(text.lines(), TITLE_LINES):
+        check_size(text.path, 1, max(map(line.count, ",;\t")) // 4, number)
+        if "x" in line.lower():
+            for delimiter in [*sorted(",;\t|", key=line.count, reverse=True), " "]:
+                found = map(_coordinate, next(rows(text, delimiter, number - 1), (0, []))[1])
+                named = {(match["name"].lower(), match["axis"].lower()) for match in found if match}
+                if any((name, "y") in named for name, axis in named if axis == "x"):
+                    return number, delimiter
+    return None
+
+
+def read_table(text: Text, line: int, delimiter: str) -> Capture:
+    table = rows(text, delimiter, line - 1)
+    _, header = next(table)
+    points, columns, unit_cm = _layout(text, header, line)
+    clock = next((match for cell in header if (match := _TIME.fullmatch(cell.strip()))), None)
+    if clock:
+        columns.append([cell.strip() for cell in header].index(clock.string))
+    width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
+    values, lines = read_numbers(text, table, width, columns)
+    time = None
+    if clock:
+        values, time = values[:, :-1], values[:, -1] / (1000 if (clock["unit"] or "").lower() == "ms" else 1)
+    positions = values.reshape(len(values), len(points), -1)
+    check_whole(text, positions, points, lines)
+    return Capture(points, positions, time=time, lines=lines, unit_cm=unit_cm)
+
+
+def write_table(path: Path | str, motion: Motion) -> None:
+    header = ["time", *(f"{point}_{axis}" for point in motion.points for axis in "xyz"[: motion.dims])]
+
+    def frames() -> Iterator[list[float]]:
+        for time, positions in zip(motion.time.round(9).tolist(), motion.positions, strict=True):
+            yield [time, *np.round(positions, DIGITS).ravel().tolist()]
+
+    write_csv(path, header, frames())
+
+
+def _coordinate(cell: str) -> re.Match[str] | None:
+    cell = unescape(cell.strip())
+    return next((match for pattern in _COORDINATES if (match := pattern.fullmatch(cell))), None)
+
+
+def _layout(text: Text, header: list[str], line: int) -> tuple[tuple[str, ...], list[int], float]:
+    """The points, their columns in the order x, y, z, and the unit. Other columns are passed over."""
+    matches = [(column, match) for column, cell in enumerate(header) if (match := _coordinate(cell))]
+    plain = [(column, match) for column, match in matches if match.re is _COORDINATES[0]]
+    found: dict[str, dict[str, int]] = {}
+    for column, match in plain or matches:
+        name = match["name"] or text.path.stem
+        if found.setdefault(name, {}).setdefault(match["axis"].lower(), column) != column:
+            raise text.error(f"two columns are named {quoted(match.string)}", line)
+    check_size(text.path, 1, len(found), line)
+    axes = "xyz" if any("z" in columns for columns in found.values()) else "xy"
+    for name, columns in found.items():
+        if lacking := [axis for axis in axes if axis not in columns]:
+            raise text.error(f"{quoted(name)} has no {lacking[0]} column", line)
+    units = {(match["unit"] or "cm").lower() for _, match in plain or matches}
+    if len(units) > 1:
+        raise text.error(f"the columns have different units: {', '.join(sorted(units))}", line)
+    order = [columns[axis] for columns in found.values() for axis in axes]
+    return tuple(found), order, UNITS_CM.get(units.pop(), 1.0)

@@ -1,0 +1,93 @@
+"""Writing files: never half, never over another unasked, and with text that stays text."""
+
+import csv
+import io
+import math
+import re
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from model.errors import FileError
+
+# A spreadsheet takes these for a formula. Apostrophes before them count too, so that escaping can be undone.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def check_target(path: Path, force: bool = False, inputs: Iterable[Path | str] = ()) -> None:
+    """Refuses to replace an input, or any other file unless forced. Call it before the work begins."""
+    if path.is_dir():
+        raise FileError(path, "this is a folder; name a file")
+    if not path.exists():
+        return
+    if any(Path(source).is_file() and path.samefile(source) for source in inputs):
+        raise FileError(path, "this is an input, and is never replaced; choose another name")
+    if not force:
+        raise FileError(path, "the file exists; choose another name, or replace it with --force")
+
+
+@contextmanager
+def atomic(path: Path | str) -> Iterator[Path]:
+    """Yields a draft with the same suffix, which becomes `path` if the block ends well. Makes the folder."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)  # a private file stays private
+        draft.replace(target)
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path | str, content: bytes) -> None:
+    with atomic(path) as draft:
+        draft.write_bytes(content)
+
+
+def write_text(path: Path | str, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_csv(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    """Text is escaped, None and NaN leave the cell empty, and numbers keep every digit."""
+    # Excel reads UTF-8 only after a byte-order mark, which in turn trips simple readers of plain names.
+    encoding = "utf-8" if "".join(header).isascii() else "utf-8-sig"
+    with atomic(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+        _write_rows(file, header, rows)
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    """What `write_csv` would write."""
+    _write_rows(file := io.StringIO(), header, rows)
+    return file.getvalue()
+
+
+def escape(text: str) -> str:
+    """The cell that a spreadsheet shows as this text, and does not compute."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(escape, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float | np.floating):
+        return "" if math.isnan(value) else value
+    return escape(value) if isinstance(value, str) else value

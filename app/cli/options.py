@@ -1,6 +1,7 @@
 """Options that several commands share. Those for settings are made from the declarations."""
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -8,13 +9,19 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from model.errors import FileError
 from model.settings.base import Declaration, Settings
+from model.settings.run import RunSettings
+from model.settings.source import ClipSettings
 
 Command = Callable[..., None]
 Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 
+READING = ("skeleton", "start", "stop", "rate", "unit", "up")
+
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
+SettingsFile = Annotated[
+    Path | None, typer.Option("--settings", help="A settings file to start from. Other options override it.")
+]
 Data = Annotated[
     Path | None,
     typer.Option(envvar="GESTALT_DATA", help="The folder of recordings, with cmu/ and hdm05/ in it."),
@@ -23,19 +30,26 @@ Data = Annotated[
 
 def check_outputs(outputs: Iterable[Path], force: bool, inputs: Iterable[Path | str] = ()) -> None:
     """Refuses, before any work is done, to replace an input, or any other file unasked."""
-    read = {_identity(Path(path)) for path in inputs if Path(path).is_file()}
-    for path in filter(Path.exists, outputs):
-        if path.is_dir():
-            raise FileError(path, "is a folder; name a file")
-        if _identity(path) in read:
-            raise FileError(path, "is an input, and is never replaced; choose another output")
-        if not force:
-            raise FileError(path, "exists already; --force replaces it")
+    from model.output import check_target
+
+    namesakes = defaultdict(list)  # thousands of files are not each compared with all
+    for source in inputs:
+        namesakes[Path(source).resolve().name.casefold()].append(source)
+    for path in outputs:
+        check_target(path, force, namesakes[path.resolve().name.casefold()])
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino
+def run_settings(
+    file: Path | str | None, settings: Path | None, changes: Changes, reading: Changes
+) -> RunSettings:
+    """The defaults or a settings file, then the recording, then the options. `file` may be a settings file."""
+    from model.settings.files import SUFFIX, load_settings
+
+    if file and Path(file).suffix.lower() == SUFFIX:
+        file, settings = None, Path(file)
+    base = load_settings(settings) if settings else RunSettings()
+    clips = [ClipSettings(file=str(file))] if file else base.clips
+    return base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
 
 
 def option_name(path: str) -> str:
@@ -75,6 +89,13 @@ def setting_options(
         return with_changes
 
     return decorate
+
+
+def run_options(*groups: str) -> Callable[[Command], Command]:
+    """Fills the parameters `changes`, for model, seed and these groups, and `reading`, for the recordings."""
+    run = setting_options("changes", RunSettings, ("model", "seed", *groups), "Run")
+    reading = setting_options("reading", ClipSettings, READING, "Recording")
+    return lambda command: run(reading(command))
 
 
 def _option_type(declaration: Declaration) -> Any:

@@ -1,8 +1,16 @@
 """The figures of each step that the window plots."""
 
-from collections.abc import Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
 
 from model.arrays import Array
+from model.output import write_csv
 from model.run import Snapshot
 
 
@@ -16,3 +24,22 @@ def figures(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
         values |= {f"belief.{action}": belief for action, belief in beliefs}
         row |= {f"{kind}.{name}": value for name, value in values.items()}
     return row
+
+
+def write_series(path: Path | str, columns: Mapping[str, Array]) -> None:
+    """A column shorter than the others ends in empty cells."""
+    write_csv(path, list(columns), zip_longest(*columns.values()))
+
+
+@contextmanager
+def series_file(path: Path | str, actions: Sequence[str]) -> Iterator[Callable[[Snapshot], None]]:
+    """Gives a function that adds one trial's step."""
+    columns: dict[str, array] = defaultdict(lambda: array("f"))
+
+    def add(snapshot: Snapshot) -> None:
+        for name, value in figures(snapshot, actions).items():
+            columns[name].append(float(value))
+
+    yield add
+    steps = {"step": np.arange(len(columns["frame"]))}
+    write_series(path, steps | {name: np.array(values) for name, values in columns.items()})

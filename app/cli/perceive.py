@@ -1,0 +1,154 @@
+"""`gestalt perceive`: recordings in, percept tables out."""
+
+import logging
+from collections import deque
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import lru_cache
+from itertools import chain, count
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from app.cli.console import complain, print_table, progress_bar
+from app.cli.options import Changes, Force, SettingsFile, check_outputs, run_options, run_settings
+from model.errors import FileError, GestaltError
+from model.progress import Progress, silent
+from model.settings.run import RunSettings
+
+MOST_WORKERS = 16  # each holds its own copy of torch
+
+
+class Job(NamedTuple):
+    source: str
+    settings: RunSettings
+    steps: int
+    table: Path
+    series: Path | None
+    codes: Path | None
+
+
+@run_options("stimulus", "observer")
+def perceive(
+    out: Annotated[Path, typer.Option(help="The folder for the tables.")],
+    changes: Changes,
+    reading: Changes,
+    files: Annotated[
+        list[str] | None, typer.Argument(help="Recordings, names of built-in motions, or settings files.")
+    ] = None,
+    settings: SettingsFile = None,
+    steps: Annotated[
+        int, typer.Option(min=0, help="Loops the recording for this long. 0 plays it once.")
+    ] = 0,
+    series: Annotated[bool, typer.Option("--series", help="Also write the window's plotted series.")] = False,
+    codes: Annotated[bool, typer.Option("--codes", help="Also write codes and binding as NPZ.")] = False,
+    jobs: Annotated[int, typer.Option(min=0, help="Files at a time. 0 uses every core.")] = 0,
+    force: Force = False,
+) -> None:
+    """Write what the observer makes of each frame, as OUT/<stem>.csv.
+
+    Without a settings file, a recording is shown as recorded (`--travel`), not on the spot.
+    """
+    from model.settings.files import SUFFIX, files_of
+
+    sources = list(dict.fromkeys(files or ([str(settings)] if settings else [])))
+    if not sources:
+        raise typer.BadParameter("name at least one file")
+    work = []
+    for source, stem in zip(sources, distinct_stems(sources), strict=True):
+        as_recorded = {} if settings or source.lower().endswith(SUFFIX) else {"stimulus.travel": True}
+        wanted = run_settings(source, settings, as_recorded | changes, reading)
+        extras = (out / f"{stem}.series.csv" if series else None, out / f"{stem}.npz" if codes else None)
+        work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
+    outputs = [path for job in work for path in (job.table, job.series, job.codes) if path]
+    check_outputs(outputs, force, chain(sources, *(files_of(job.settings) for job in work)))
+
+    with progress_bar() as progress:
+        results = _perceive_all(work, jobs, progress)
+    if rows := [result for result in results if not isinstance(result, GestaltError)]:
+        print_table(["file", "frames", "bound", "right", "confidence", "action", "table"], rows)
+    errors = dict.fromkeys(str(result) for result in results if isinstance(result, GestaltError))
+    for error in errors:
+        complain(error)
+    raise typer.Exit(bool(errors))
+
+
+def distinct_stems(sources: Sequence[str]) -> list[str]:
+    """A stem that comes again gets a number: walk, walk-2. Some disks ignore the case of letters."""
+    stems = [Path(source).stem for source in sources]
+    reserved = {f"{stem}{end}".casefold() for stem in stems for end in ("", ".series")}
+    taken: set[str] = set()
+    for index, stem in enumerate(stems):
+        if not taken.isdisjoint(names := {stem.casefold(), f"{stem}.series".casefold()}):
+            stems[index] = next(f"{stem}-{n}" for n in count(2) if f"{stem}-{n}".casefold() not in reserved)
+            names = {stems[index].casefold()}
+        taken |= names
+        reserved |= names
+    return stems
+
+
+def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[Any]:
+    from joblib import Parallel, cpu_count, delayed
+
+    workers = min(jobs or min(cpu_count(), MOST_WORKERS), len(work))
+    results: list[Any] = []
+
+    def report(share: float, doing: str) -> None:
+        progress((len(results) + share) / len(work), f"{len(results)} of {len(work)} files")
+
+    inner = report if workers == 1 else silent
+    for result in Parallel(workers, return_as="generator")(delayed(_attempt)(job, inner) for job in work):
+        results.append(result)
+        report(0, "")
+    return results
+
+
+def _attempt(job: Job, progress: Progress) -> list[Any] | GestaltError:
+    """The file's line of the summary, or why there is none: one bad file does not stop the others."""
+    try:
+        return _perceive(job, progress)
+    except GestaltError as error:
+        return error
+    except Exception as error:
+        logging.getLogger(__name__).exception("Unexpected error")
+        return FileError(job.source, f"unexpected {type(error).__name__}: {error}")
+
+
+def _perceive(job: Job, progress: Progress) -> list[Any]:
+    from model.export.codes import codes_file
+    from model.export.percepts import write_percepts
+    from model.export.series import series_file
+    from model.motion.files import load_clip
+    from model.run import Run, Snapshot, Trial
+
+    settings = job.settings
+    trial = Trial([load_clip(clip) for clip in settings.clips], settings.stimulus, settings.seed)
+    model = _load_model(settings.model)
+    run = Run(model, [trial], settings.observer)
+    last: deque[Snapshot] = deque(maxlen=1)
+    with ExitStack() as files:
+        watchers: list[Any] = [last.append]
+        if job.series:
+            watchers.append(files.enter_context(series_file(job.series, model.actions)))
+        if job.codes:
+            watchers.append(files.enter_context(codes_file(job.codes, model, run.stimuli[0].labels)))
+        write_percepts(job.table, run, job.steps, watchers, progress)
+
+    percept, scores = last[0].percept, next(iter(last[0].scores.values()))
+    return [
+        job.source,
+        run.steps_done,
+        f"{(percept.assignment >= 0).sum()} of {len(model.points)}",
+        f"{scores.right:.0f}" if last[0].truth.known else "-",
+        f"{percept.confidence:.2f}",
+        (*model.actions, "-")[percept.reading.action],
+        job.table,
+    ]
+
+
+@lru_cache(maxsize=1)
+def _load_model(name: str) -> Any:
+    from model.gestalt.files import load_model
+
+    return load_model(name)

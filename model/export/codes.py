@@ -1,0 +1,67 @@
+"""Population codes, latent codes and the binding matrix over time, as one NPZ file."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+
+from model.arrays import Array
+from model.gestalt.model import GestaltModel
+from model.output import atomic
+from model.run import Snapshot
+
+
+@contextmanager
+def codes_file(
+    path: Path, model: GestaltModel, labels: Sequence[str]
+) -> Iterator[Callable[[Snapshot], None]]:
+    """Gives a function that adds one trial's step. Steps wait on disk, as an hour of them takes gigabytes."""
+    spools: dict[str, tuple[Array, IO[bytes]]] = {}  # name -> its first step, and the bytes of all
+    with atomic(path) as scratch, ExitStack() as stack:
+
+        def add(snapshot: Snapshot) -> None:
+            for name, value in _arrays(snapshot, len(labels)).items():
+                if name not in spools:
+                    spools[name] = value, stack.enter_context(TemporaryFile(dir=scratch.parent))
+                spools[name][1].write(value.tobytes())
+
+        yield add
+        with ZipFile(scratch, "w") as archive:
+            for name, texts in (("joints", model.points), ("dots", labels), ("actions", model.actions)):
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, np.array(texts, dtype=str))
+            for name, (first, spool) in spools.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    shape = (spool.tell() // first.nbytes, *first.shape)
+                    npy.write_array_header_1_0(
+                        member, npy.header_data_from_array_1_0(first) | {"shape": shape}
+                    )
+                    spool.seek(0)
+                    shutil.copyfileobj(spool, member)
+
+
+def _arrays(snapshot: Snapshot, labels: int) -> dict[str, Array]:
+    """Dots are sorted back into the order of the labels, so that a column stays one dot when they shuffle."""
+    sorting = snapshot.truth.source[:, None] == np.arange(labels)  # (slots, labels)
+    position = np.full((labels, snapshot.dots.position.shape[-1]), np.nan)
+    slots, columns = np.nonzero(sorting)
+    position[columns] = snapshot.dots.position[slots]
+    values = {"seconds": snapshot.dots.seconds, "position": position}
+    for kind, percept in snapshot.percepts.items():
+        reading = percept.reading
+        values[f"{kind}.binding"] = percept.binding @ sorting
+        values[f"{kind}.belief"] = reading.belief
+        for group, codes in (
+            ("seen", reading.seen),
+            ("expected", reading.expected),
+            ("latent", reading.latent),
+        ):
+            values |= {f"{kind}.{group}.{name}": code for name, code in codes.items()}
+    floats = {name: np.array(value, np.float32, order="C") for name, value in values.items() if value.size}
+    return {"step": np.asarray(snapshot.step), "frame": np.asarray(snapshot.frame), **floats}

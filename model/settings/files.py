@@ -1,0 +1,98 @@
+"""The settings file: a whole run as TOML, with a format version."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from model.errors import FileError, GestaltError
+from model.output import write_text
+from model.settings.run import RunSettings
+
+SUFFIX = ".toml"
+FORMAT_VERSION = 1
+MAX_BYTES = 10_000_000
+
+
+def save_settings(settings: RunSettings, path: Path | str) -> None:
+    write_text(path, tomli_w.dumps(settings_values(settings, Path(path).parent)))
+
+
+def load_settings(path: Path | str) -> RunSettings:
+    return parse_settings(read_values(Path(path)), Path(path))
+
+
+def settings_values(settings: RunSettings, folder: Path) -> dict[str, Any]:
+    """Every value, so that the run stays the same when a later release changes a default."""
+    moved = _with_paths(settings, lambda name: portable(name, folder))
+    return {"version": FORMAT_VERSION, **moved.model_dump(mode="json")}
+
+
+def read_values(path: Path) -> dict[str, Any]:
+    """The file's tables, without its version, which is checked."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise FileError(path, f"is too large for a settings file (over {MAX_BYTES // 10**6} MB)")
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise FileError(path, error.strerror or "cannot be read") from None
+    except UnicodeDecodeError:
+        raise FileError(path, "is not a settings file: it is not UTF-8 text") from None
+    except (ValueError, RecursionError) as error:
+        raise FileError(path, f"is not valid TOML: {error}") from None
+
+    version = values.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise FileError(path, f"is not a settings file: it lacks the line 'version = {FORMAT_VERSION}'")
+    if version > FORMAT_VERSION:
+        raise FileError(path, f"has format version {version}, and needs a newer Gestalt Viewer")
+    return values
+
+
+def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:
+    """What the file at `path` leaves out takes its default."""
+    try:
+        settings = RunSettings.parse(values)
+    except GestaltError as error:
+        raise FileError(path, str(error)) from None
+    if not settings.clips:
+        raise FileError(path, "clips: there must be at least one")
+    return _with_paths(settings, lambda name: absolute(name, path.parent))
+
+
+def files_of(settings: RunSettings) -> list[Path]:
+    names = [settings.model, *(name for clip in settings.clips for name in (clip.file, clip.skeleton))]
+    return [Path(name) for name in names if is_path(name)]
+
+
+def is_path(name: str) -> bool:
+    """Built-in motions and models have bare names."""
+    return bool(set(name) & {".", "/", os.sep})
+
+
+def absolute(name: str, folder: Path) -> str:
+    return os.path.normpath(folder.resolve() / name) if is_path(name) else name
+
+
+def portable(name: str, folder: Path) -> str:
+    """Relative to the folder, unless the two share no more than the home folder or the root."""
+    if not is_path(name):
+        return name
+    file, folder, home = Path(name).parent.resolve() / Path(name).name, folder.resolve(), Path.home()
+    shared = next((parent for parent in (folder, *folder.parents) if parent in file.parents), None)
+    if shared == folder:
+        return f"./{file.relative_to(folder).as_posix()}"
+    if shared is None or shared in (home, *home.parents):
+        return file.as_posix()
+    return Path(os.path.relpath(file, folder)).as_posix()
+
+
+def _with_paths(settings: RunSettings, change: Callable[[str], str]) -> RunSettings:
+    clips = tuple(
+        clip.model_copy(update={"file": change(clip.file), "skeleton": change(clip.skeleton)})
+        for clip in settings.clips
+    )
+    return settings.model_copy(update={"clips": clips, "model": change(settings.model)})

@@ -68,6 +68,8 @@ class Mixture:
         self.means, self.log_shares = means.astype(float), np.log(shares)
         self.covariances = covariances + view @ view.mT
         self.precisions = np.linalg.inv(self.covariances).astype(np.float32)
+        by_joint = self.precisions.diagonal(axis1=1, axis2=2).reshape(len(means), -1, 3).mean(axis=-1)
+        self.looseness = np.repeat(1 / by_joint, 3, axis=1)  # each joint's variance, given the others
         self.log_heights = self.log_shares - np.linalg.slogdet(2 * np.pi * self.covariances)[1] / 2
 
     def pulls(self, postures: Array) -> tuple[Array, Array]:

@@ -17,8 +17,10 @@ GIRDLES = {
     "hip": [AT[joint] for joint in ("pelvis", "chest", "left_hip", "right_hip")],
 }
 LIMBS = {"shoulder": ("elbow", "wrist"), "hip": ("knee", "ankle")}
+UPPER_BODY = [AT[joint] for joint in JOINTS if not joint.endswith(("pelvis", "hip", "knee", "ankle"))]
 BORROWED = {"shoulder": 0.25, "hip": 0.1}  # the share of limbs that are taken from another posture
-SWING_DEGREES = {"shoulder": 14, "hip": 6}
+SWING_DEGREES = {"shoulder": 14, "hip": 8}
+BEND_DEGREES = 5
 LENGTH_SPREAD = 0.06
 OTHER_RIGS = 0.25  # the share of bodies whose trunk points sit elsewhere than in Vicon's skeleton
 
@@ -41,11 +43,19 @@ def _reposed(postures: Array, rng: np.random.Generator) -> Array:
             borrowed = np.diff(reach[givers], axis=1, prepend=0) @ turn.mT
             own = np.diff(reach[takers], axis=1, prepend=0)
             reach[takers] = np.cumsum(borrowed * _length(own) / _length(borrowed), axis=1)
-            swing = rng.normal(0, SWING_DEGREES[root], (count, 3)) * rng.random((count, 1)) * 1.5
-            result[:, ends] = (
-                postures[:, base] + reach @ Rotation.from_rotvec(swing, degrees=True).as_matrix()
-            )
+            reach = reach @ _small_turns(SWING_DEGREES[root], count, rng)
+            reach[:, 1:] = reach[:, :1] + np.diff(reach, axis=1) @ _small_turns(BEND_DEGREES, count, rng)
+            result[:, ends] = postures[:, base] + reach
+    for base, part in (([AT["chest"]], [AT["head"]]), ([AT["pelvis"]], UPPER_BODY)):
+        turn = _small_turns(BEND_DEGREES, count, rng)
+        result[:, part] = result[:, base] + (result[:, part] - result[:, base]) @ turn
     return result
+
+
+def _small_turns(degrees: float, count: int, rng: np.random.Generator) -> Array:
+    """Mostly much smaller than that, and now and then larger."""
+    vectors = rng.normal(0, degrees, (count, 3)) * rng.exponential(0.7, (count, 1))
+    return Rotation.from_rotvec(vectors, degrees=True).as_matrix()
 
 
 def _reproportioned(postures: Array, rng: np.random.Generator) -> Array:

@@ -16,6 +16,9 @@ WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the
 HIDDEN_COST = 5.0
 LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
+SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
+CLUTTER_WIDENING = 1.2
+OPENING = 4  # how much wider the beam is for the first joints, which say little
 TAKEN = 1e6
 
 
@@ -46,8 +49,11 @@ class Beam:
         hidden_cost = HIDDEN_COST - (2.0 if dots < joints else 0.0)
 
         bound = np.full((1, joints), dots)
-        cost, log_scale = np.zeros((2, 1), np.float32)
-        certainty = np.full(1, 0.2**-2 if dots <= joints + 3 else 0.3**-2, np.float32)  # of the log scale
+        # Clutter widens the cloud by an unknown amount, so the attempts try sizes in a golden sequence.
+        clutter = max(0, 1 - joints / dots)
+        log_scale = np.full(1, -CLUTTER_WIDENING * clutter * ((0.5 + 0.618 * attempt) % 1), np.float32)
+        certainty = np.full(1, SCALE_SPREAD**-2, np.float32)
+        cost = np.zeros(1, np.float32)
         for placed, step in enumerate(self.orders[attempt % len(self.orders)]):
             references = bound[:, step.references]  # (beam, references)
             seen = references < dots
@@ -65,7 +71,7 @@ class Beam:
             options[:, dots] = cost + (hidden_cost if placed else TAKEN)
 
             flat = options.ravel()
-            most = 3 * width if placed < 3 else width  # the first few joints say little
+            most = round(width * (1 + OPENING * clutter)) if placed < 5 else width
             best = np.argpartition(flat, most)[:most] if len(flat) > most else np.flatnonzero(flat < TAKEN)
             parent, dot = np.divmod(best, dots + 1)
             found = dot < dots

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from model.arrays import Array, Batch
-from model.geometry import fit_similarity
+from model.geometry import degrees_between, fit_similarity
 from model.gestalt.body import BodyModel
 from model.observers.interface import Perspective
 from model.observers.search.tracks import Tracks
@@ -19,6 +19,8 @@ WOBBLE_FLOOR_CM = 0.7  # skin moves over bone
 WOBBLE_WEIGHT = 1.0
 CLOUD_WIDTH = 1.8  # of the cube that clutter fills, in cloud sizes
 HIDDEN_ODDS = 3.0  # the log odds against a joint being hidden
+COINCIDENCE = 5.0  # and against hidden joints and spare dots making up exactly a body's number
+LEAN_DEGREES = 20.0  # by which the aligned frame differs from the canonical one
 HIDDEN_VOLUME = 7.0  # the log of the cm³ within which a hidden joint lies, for the rough score
 
 
@@ -50,35 +52,53 @@ class Verdict(Batch):
 
 
 class Judge:
-    """Of one frame."""
+    """Of one frame. `told` is the perspective, where an experiment gives it."""
 
-    def __init__(self, body: BodyModel, tracks: Tracks, flat: bool) -> None:
-        self.body, self.tracks, self.flat = body, tracks, flat
+    def __init__(self, body: BodyModel, tracks: Tracks, flat: bool, told: Perspective | None = None) -> None:
+        self.body, self.tracks, self.flat, self.told = body, tracks, flat, told
         self.dims = 2 if flat else 3
-        dots, joints = len(tracks.slots), len(body.template)
+        self.spare = len(tracks.slots) - len(body.template)
         # A dot is the less likely to be clutter, the fewer dots there are to spare.
-        self.odds = HIDDEN_ODDS - np.log(max(dots - joints, 0) + 0.2)
-        self.wobble = tracks.wobble
+        self.odds = HIDDEN_ODDS - np.log(max(self.spare, 0) + 0.2)
 
-    def place(self, guesses: Guesses) -> Placed:
+    def best(self, guesses: Guesses, kept: int, others: int) -> Verdict:
+        """The verdict on the first `kept` guesses, and on the most promising of the others."""
+        placed = self._place(guesses)
+        if len(placed.rough) > kept + others:
+            placed = placed[np.r_[:kept, kept + np.argsort(-placed.rough[kept:])[:others]]]
+        return self._decide(placed)
+
+    def chance(self, assignment: Array) -> float:
+        """The part of a score that any choice of so many of these dots would earn."""
+        return float((assignment >= 0).sum() * (self.odds + np.log(len(self.tracks.slots)) - 1))
+
+    def _place(self, guesses: Guesses) -> Placed:
         """Finds each guess's view and its most fitting component. Cheap enough for dozens."""
         mixture, bound = self.body.mixture, guesses.assignment >= 0
+        hidden = (~bound).sum(axis=1)
         seen = self.tracks.position[guesses.assignment]
         if self.flat:
             seen[..., 2] = guesses.depth
         view = Perspective(*fit_similarity(seen, guesses.posture, self.body.steadiness * bound))
         points = np.where(bound[..., None], view.to_canonical(seen), guesses.posture)
         pulls, distances = mixture.pulls(points)
-        if self.flat or not bound.all():
-            distances = distances - self._relief(pulls, bound, view.rotation[..., 2])
+        if len(partial := np.flatnonzero(hidden + self.flat)):
+            distances[:, partial] -= self._relief(
+                pulls[:, partial], bound[partial], view.rotation[partial, :, 2]
+            )
         densities = mixture.log_heights[:, None] + _student(distances, TAILS, 3 * bound.shape[1])
-        support = bound.sum(axis=1) * self._clutter(view.scale)
+
+        support = bound.sum(axis=1) * self._clutter(view.scale) - COINCIDENCE * (self.spare == 0) * (
+            hidden > 0
+        )
         if not self.flat:
             support += self._links(guesses.assignment, view.scale)
-        rough = support + densities.max(axis=0) + HIDDEN_VOLUME * (~bound).sum(axis=1)
+        if self.told is not None:
+            support -= (degrees_between(view.rotation, self.told.rotation) / LEAN_DEGREES) ** 2 / 2
+        rough = support + densities.max(axis=0) + HIDDEN_VOLUME * hidden
         return Placed(guesses.assignment, view, points, densities.argmax(axis=0), support, rough)
 
-    def decide(self, placed: Placed) -> Verdict:
+    def _decide(self, placed: Placed) -> Verdict:
         """The exact score, with the view and all that is unseen integrated out."""
         mixture, (count, joints) = self.body.mixture, placed.assignment.shape
         bound, view, each = placed.assignment >= 0, placed.perspective, np.arange(joints)
@@ -114,15 +134,12 @@ class Judge:
 
     def _relief(self, pulls: Array, bound: Array, sight: Array) -> Array:
         """By how much one step of the unseen coordinates would lower each squared distance."""
-        precisions = self.body.mixture.precisions
-        free = np.where(
-            bound[..., None, None], self.flat * sight[:, None, :, None] * sight[:, None, None], np.eye(3)
-        )
-        by_joint = pulls.reshape(len(pulls), *bound.shape, 3).transpose(1, 2, 0, 3) @ free.astype(np.float32)
-        give = 1 / precisions.diagonal(axis1=1, axis2=2).reshape(len(pulls), 1, -1, 3).sum(
-            axis=-1, keepdims=True
-        )
-        step = (by_joint.transpose(2, 0, 1, 3) * give).reshape(pulls.shape)
+        precisions, each = self.body.mixture.precisions, np.arange(bound.shape[1])
+        depthwise = self.flat * sight[:, None, :, None] * sight[:, None, None]
+        free = np.zeros((len(bound), len(each), 3, len(each), 3), np.float32)  # projects onto the unseen
+        free[:, each, :, each] = np.where(bound[..., None, None], depthwise, np.eye(3)).swapaxes(0, 1)
+        step = (pulls.swapaxes(0, 1) @ free.reshape(len(bound), *precisions.shape[1:])).swapaxes(0, 1)
+        step *= self.body.mixture.looseness[:, None]
         return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ precisions, step) + 1e-12)
 
     def _clutter(self, scale: Array) -> Array:
@@ -131,7 +148,7 @@ class Judge:
 
     def _links(self, assignment: Array, scale: Array) -> Array:
         """Evidence from the bones: their proportions, and their keeping their lengths."""
-        body, links = self.body, self.body.links
+        body, links, wobble = self.body, self.body.links, self.tracks.wobble
         ends = assignment[:, links[0]], assignment[:, links[1]]
         whole, scale = (ends[0] >= 0) & (ends[1] >= 0), scale[:, None]
         misfit = (np.log(self.tracks.distance[ends] * scale + 1) - body.pair_mean[links]) * whole
@@ -140,10 +157,8 @@ class Judge:
         proportions = _student(distance, LINK_TAILS, whole.sum(axis=1)) + LINK_REWARD * whole.sum(axis=1)
 
         allowed = (body.pair_wobble[links] ** 2 + WOBBLE_FLOOR_CM**2) / scale**2 + self.tracks.noise**2
-        usual = np.log1p(np.sqrt(self.wobble).mean() ** 2 / allowed) / 2
-        return proportions + WOBBLE_WEIGHT * ((usual - np.log1p(self.wobble[ends] / allowed)) * whole).sum(
-            axis=1
-        )
+        usual = np.log1p(np.sqrt(wobble).mean() ** 2 / allowed) / 2
+        return proportions + WOBBLE_WEIGHT * ((usual - np.log1p(wobble[ends] / allowed)) * whole).sum(axis=1)
 
     def _gains(self, view: Perspective, expected: Array, spread: Array) -> Array:
         offsets = view.to_canonical(self.tracks.position)[:, None] - expected[:, :, None]

@@ -3,169 +3,136 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import softmax
 
 from model.arrays import Array
 from model.gestalt.body import BodyModel
+from model.observers.interface import Given
+from model.observers.search import evidence
 from model.observers.search.beam import Beam
-from model.observers.search.judge import Guesses, Judge, Placed, Verdict
+from model.observers.search.judge import Guesses, Judge, Verdict
 from model.observers.search.tracks import Tracks
-from model.observers.search.variants import adopted, best_assignment, runners_up, side_swaps
-from model.observers.search.views import propose_views
+from model.observers.search.variants import Variants, adopted
+from model.observers.search.views import Views
 from model.settings.search import SearchSettings
 
 LEAST_DOTS = 4
-FROM_BEAM = 16  # proposals that get a rough score
-NEWCOMERS = 4  # and of those, an exact one
-HANDICAP = 1.5  # the evidence by which a newcomer starts behind, so that one odd frame cannot lead
-HOPELESS = 15.0  # the lag in evidence at which a hypothesis is dropped
-CALM_STEPS = 8  # between proposals, once sure
-SHARPNESS = 1.0
-BODY_LEVEL = 10.0
+FROM_SCRATCH = 10  # fresh proposals that get a rough score
+NEWCOMERS = 3  # proposals that then get an exact one
+SURE = 0.9
+CALM_STEPS = 8  # between rounds of proposals, once sure
+PATIENCE = 60  # rounds after which a search that finds nothing goes on at half the pace
+OVERLOOKED = 0.6  # the chance that one round misses a better binding
+NOTHING = Given()
 
 
 @dataclass(frozen=True)
 class Outcome:
     verdict: Verdict  # of (hypotheses,), best first
-    weight: Array  # (hypotheses,)
-    confidence: float
+    weight: Array  # (hypotheses,) sums to 1
+    presence: float  # that the dots show a body
+    thoroughness: float  # that no better binding has been overlooked
     changed: bool  # whether this is another body than in the frame before
+
+    @property
+    def confidence(self) -> float:
+        return self.presence * self.thoroughness * float(self.weight[0])
 
 
 class Search:
     def __init__(self, body: BodyModel, beam: Beam) -> None:
-        self.body, self.beam, self.swaps = body, beam, side_swaps(body)
+        self.body, self.beam, self.variants = body, beam, Variants(body)
         self.tracks = Tracks()
         self.rng = np.random.default_rng(0)
         self.flat = False
-        self.attempts = 0
-        self._forget()
-
-    def _forget(self) -> None:
-        joints = len(self.body.template)
-        self.pool = Guesses(np.empty((0, joints), int), np.empty((0, joints, 3)), np.empty((0, joints)))
+        self.last: Outcome | None = None
         self.evidence: Array = np.empty(0)  # (hypotheses,) the running mean of the score
-        self.gain: Array | None = None  # the leader's, in the frame before
         self.age = 0  # frames since the scene began
-        self.unbeaten = 0  # rounds of proposals that the leader has stood
-        self.confidence = 0.0
+        self.rounds = 0  # of proposals since then
+        self.unbeaten = 0  # rounds that the leader has stood
 
-    def step(self, position: Array, seconds: float, flat: bool, settings: SearchSettings) -> Outcome | None:
-        """None where there are too few dots for any guess."""
-        before = self.tracks.update(position, seconds)
-        if len(before) < LEAST_DOTS:
-            self._forget()
+    def step(
+        self, position: Array, seconds: float, flat: bool, settings: SearchSettings, given: Given = NOTHING
+    ) -> Outcome | None:
+        """Takes (slots, 3). None where there is no guess at all."""
+        successor, new = self.tracks.update(position, seconds)
+        if self.tracks.cut or flat != self.flat or self.last is None:
+            self.age, self.rounds, self.unbeaten, self.flat = 0, 0, 0, flat
+        self.last = self._step(successor, new, seconds, settings, given) if len(new) >= LEAST_DOTS else None
+        return self.last
+
+    def _step(
+        self, successor: Array, new: Array, seconds: float, settings: SearchSettings, given: Given
+    ) -> Outcome | None:
+        guesses, earlier = self._candidates(successor, settings, given)
+        if not len(guesses.assignment):
             return None
-        self._follow(before, flat)
-        judge = Judge(self.body, self.tracks, flat)
-        kept = len(self.evidence)
-        verdicts = [self._rejudged(judge, before < 0)] if kept else []
-        if self.confidence < 0.9 or self.age % CALM_STEPS == 0:
-            verdicts += self._newcomers(judge, verdicts, settings)
-            self.unbeaten += 1
-        if not verdicts:
-            return None
-        verdict = Verdict.join(verdicts)
+        judge = Judge(self.body, self.tracks, self.flat, given.perspective)
+        verdict = judge.best(guesses, len(earlier), NEWCOMERS)
+        if new.any() and given.assignment is None:
+            before = verdict.guess.assignment
+            after = np.array([adopted(*each, new) for each in zip(before, verdict.gain, strict=True)])
+            if (after != before).any():
+                verdict = judge.best(replace(verdict.guess, assignment=after), len(after), 0)
+
         self.age += 1
-        evidence = self._updated_evidence(verdict.score, max(1 / self.age, min(1, seconds / settings.memory)))
-
-        order = self._survivors(verdict.guess.assignment, evidence, settings.hypotheses)
-        moved = (
-            (self._readings(verdict.guess.assignment[order[0]]) != verdict.guess.assignment[0])
-            .sum(axis=1)
-            .min()
+        rate = max(1 / self.age, min(1, seconds / settings.memory))
+        assignments = verdict.guess.assignment
+        bindings = [min(reading.tobytes() for reading in self._readings(each)) for each in assignments]
+        totals = evidence.updated(earlier, verdict.score, rate)
+        order, self.evidence = evidence.survivors(bindings, totals, verdict.score, settings.hypotheses)
+        moved = (assignments[order[0]] != assignments[0]).sum()
+        if order[0] >= len(earlier) and bindings[order[0]] != bindings[0]:
+            self.unbeaten = min(self.unbeaten, 1)
+        return Outcome(
+            verdict[order],
+            softmax(self.evidence),
+            evidence.body_probability(self.evidence[0] - judge.chance(assignments[order[0]]), self.flat),
+            1 - OVERLOOKED**self.unbeaten,
+            self.age == 1 or moved > len(assignments[0]) / 4,
         )
-        if moved:
-            self.unbeaten = 0 if order[0] >= kept else self.unbeaten
-        verdict, self.evidence = verdict[order], evidence[order]
-        self.pool = verdict.guess
-        weight = np.exp(SHARPNESS * (self.evidence - self.evidence[0]))
-        weight /= weight.sum()
-        self.confidence = self._confidence(judge, verdict, weight)
-        return Outcome(verdict, weight, self.confidence, self.age == 1 or moved > 3)
 
-    def _follow(self, before: Array, flat: bool) -> None:
-        """Carries the hypotheses over to this frame's dots."""
-        successor = np.full(max(before.max(), self.pool.assignment.max(initial=0)) + 2, -1)
-        successor[before[before >= 0]] = np.flatnonzero(before >= 0)
-        assignment = successor[self.pool.assignment]
-        alive = (assignment >= 0).sum(axis=1) >= LEAST_DOTS
-        self.pool, self.evidence = replace(self.pool, assignment=assignment)[alive], self.evidence[alive]
-        if self.tracks.cut or flat != self.flat or not alive.any():
-            self.age, self.unbeaten, self.confidence, self.flat = 0, 0, 0.0, flat
+    def _candidates(self, successor: Array, settings: SearchSettings, given: Given) -> tuple[Guesses, Array]:
+        """The hypotheses that go on, then the new proposals; and the evidence of the former."""
+        parts, kept = [], 0
+        searching = self._due()
+        if self.last:
+            carried = self.last.verdict.guess
+            kept = len(carried.assignment)
+            if searching:
+                carried = Guesses.join([carried, self.variants.propose(self.last.verdict, self.rounds)])
+            parts.append(replace(carried, assignment=successor[carried.assignment]))
+        if searching:
+            parts += self._from_scratch(parts[0].assignment[0] if parts else None, settings)
+            self.rounds, self.unbeaten = self.rounds + 1, self.unbeaten + 1
+        guesses = Guesses.join(parts)
+        if given.assignment is not None:
+            told = self.tracks.dots_in(given.assignment)
+            guesses = replace(guesses, assignment=np.broadcast_to(told, guesses.assignment.shape))
 
-    def _rejudged(self, judge: Judge, new: Array) -> Verdict:
-        verdict = judge.decide(judge.place(self.pool))
-        if new.any():
-            assignment = np.array(
-                [adopted(*each, new) for each in zip(self.pool.assignment, verdict.gain, strict=True)]
-            )
-            if (assignment != self.pool.assignment).any():
-                return judge.decide(judge.place(replace(verdict.guess, assignment=assignment)))
-        return verdict
+        usable = (guesses.assignment >= 0).sum(axis=1) >= LEAST_DOTS
+        if not self.flat:  # for flat dots, one binding may come with several depths
+            first = {each.tobytes(): index for index, each in reversed(list(enumerate(guesses.assignment)))}
+            usable &= np.isin(np.arange(len(usable)), list(first.values()))
+        return guesses[usable], self.evidence[:kept][usable[:kept]]
 
-    def _newcomers(self, judge: Judge, kept: list[Verdict], settings: SearchSettings) -> list[Verdict]:
-        self.attempts += 1
+    def _due(self) -> bool:
+        """Whether to make proposals in this frame."""
+        if self.last is None or self.age == 0:
+            return True
+        pause = CALM_STEPS if self.last.confidence > SURE else 1 if self.rounds < PATIENCE else 2
+        return self.age % pause == 0
+
+    def _from_scratch(self, leader: Array | None, settings: SearchSettings) -> list[Guesses]:
+        leaders = [] if leader is None or (leader >= 0).sum() < LEAST_DOTS else [leader]
         if self.flat:
-            proposals = [propose_views(self.body, self.tracks, self.rng, FROM_BEAM)]
-        else:
-            found = self.beam.propose(self.tracks, self.attempts - 1, settings.beam)[:FROM_BEAM]
-            proposals = [self._from_scratch(found)]
-        for verdict in kept:
-            proposals += self._variants(verdict)
-        guesses = Guesses.join(proposals)
-        taken = {
-            reading.tobytes() for v in kept for each in v.guess.assignment for reading in self._readings(each)
-        }
-        fresh = {
-            each.tobytes(): index
-            for index, each in enumerate(guesses.assignment)
-            if (each >= 0).sum() >= LEAST_DOTS and each.tobytes() not in taken
-        }
-        if not fresh:
-            return []
-        placed: Placed = judge.place(guesses[list(fresh.values())])
-        return [judge.decide(placed[np.argsort(-placed.rough)[:NEWCOMERS]])]
+            views = Views(self.body, self.tracks.position, self.rng)
+            return [views.propose(FROM_SCRATCH), *map(views.of, leaders)]
+        # Distances cannot tell a body from its mirror image, so the leader's is always tried.
+        found = self.beam.propose(self.tracks, self.rounds, settings.beam)[:FROM_SCRATCH]
+        found = np.vstack([found, *(each[self.body.twins] for each in leaders)])
+        return [Guesses(found, np.broadcast_to(self.body.template, (*found.shape, 3)), np.zeros(found.shape))]
 
-    def _from_scratch(self, assignments: Array) -> Guesses:
-        postures = np.broadcast_to(self.body.template, (*assignments.shape, 3))
-        return Guesses(assignments, postures, np.zeros(assignments.shape))
-
-    def _variants(self, verdict: Verdict) -> list[Guesses]:
-        leader, gain = verdict.guess[0], verdict.gain[0]
-        near = np.concatenate([leader.assignment[self.swaps[1:]], runners_up(leader.assignment, gain)])
-        # Most of those are absurd, which their gains show at no cost.
-        total = np.where(near >= 0, gain[np.arange(len(gain)), near], 0).sum(axis=1)
-        near = np.concatenate(
-            [near[np.argsort(-total)[:4]], leader.assignment[self.swaps[1:4]], [best_assignment(gain, -3.0)]]
-        )
-        revised = np.array([best_assignment(each) for each in verdict.gain])
-        variants = [
-            replace(verdict.guess[[0] * len(near)], assignment=near),
-            replace(verdict.guess, assignment=revised),
-        ]
-        return variants if self.flat else [*variants, self._from_scratch(leader.assignment[self.swaps[:1]])]
-
-    def _readings(self, assignment: Array) -> Array:
+    def _readings(self, assignment: Array) -> list[Array]:
         """The assignments that no evidence can tell from this one: itself, and for flat dots its mirror."""
-        return np.array([assignment, assignment[self.body.twins]] if self.flat else [assignment])
-
-    def _updated_evidence(self, score: Array, rate: float) -> Array:
-        kept = len(self.evidence)
-        if not kept or rate == 1:
-            return score
-        evidence = self.evidence + rate * (score[:kept] - self.evidence)
-        lead = score[kept:] - score[0]
-        return np.concatenate([evidence, evidence[0] + np.minimum(lead, rate * lead - (1 - rate) * HANDICAP)])
-
-    def _survivors(self, assignments: Array, evidence: Array, most: int) -> list[int]:
-        distinct: dict[bytes, int] = {}
-        for index in np.argsort(-evidence, kind="stable"):
-            if evidence[index] > evidence.max() - HOPELESS:
-                distinct.setdefault(min(each.tobytes() for each in self._readings(assignments[index])), index)
-        return list(distinct.values())[:most]
-
-    def _confidence(self, judge: Judge, verdict: Verdict, weight: Array) -> float:
-        bound = int((verdict.guess.assignment[0] >= 0).sum())
-        self.presence = self.evidence[0] - bound * (judge.odds + np.log(len(self.tracks.slots)) - 1)
-        body = 1 / (1 + np.exp(np.clip((BODY_LEVEL - self.presence) / 3, -30, 30)))
-        return float(body * weight[0] * (1 - 0.6**self.unbeaten))
+        return [assignment, assignment[self.body.twins]] if self.flat else [assignment]

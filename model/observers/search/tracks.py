@@ -33,8 +33,8 @@ class Tracks:
         """(dots, dots) the running variance of each distance, beyond what the noise explains."""
         return np.maximum(self._memory[2] - 2 * self.noise**2, 0)
 
-    def update(self, position: Array, seconds: float) -> Array:
-        """Takes (slots, 3) and returns each visible dot's index in the frame before, -1 for a new one."""
+    def update(self, position: Array, seconds: float) -> tuple[Array, Array]:
+        """Takes (slots, 3). Returns what each earlier index, and -1, has become, and which dots are new."""
         slots = np.flatnonzero(np.isfinite(position[:, 0]))
         position = position[slots]
         now = distances(position)
@@ -42,14 +42,18 @@ class Tracks:
         limit = self.size * (SLACK + FASTEST * seconds) + 3 * self.noise
         before = self._predecessors(slots, position, now, limit)
         self._remember(now, before, limit, seconds)
+        successor = np.full(len(self.slots) + 1, -1)
+        successor[before[before >= 0]] = np.flatnonzero(before >= 0)
         self.slots, self.position = slots, position
-        return before
+        return successor, before < 0
+
+    def dots_in(self, slots: Array) -> Array:
+        """The index of the dot in each of those slots; -1 where there is none."""
+        return np.where((slots[:, None] == self.slots).any(axis=1), np.searchsorted(self.slots, slots), -1)
 
     def _predecessors(self, slots: Array, position: Array, now: Array, limit: float) -> Array:
         """Dots keep their slots, unless nearness explains the distances much better: a new shuffle."""
-        by_slot = np.full(len(slots), -1)
-        _, new, old = np.intersect1d(slots, self.slots, assume_unique=True, return_indices=True)
-        by_slot[new] = old
+        by_slot = self.dots_in(slots)
         strain = self._strain(now, by_slot)
         if len(self.slots) < 3 or len(slots) < 3 or strain < limit / 4:
             return by_slot

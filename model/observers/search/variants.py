@@ -1,21 +1,41 @@
 """Proposes bindings that differ a little from a good one."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from model.arrays import Array
 from model.gestalt.body import BodyModel
+from model.observers.search.judge import Guesses, Verdict
+
+NEAR = 3  # small changes that are tried in one round
+EAGER = -4.0  # the gain down to which one variant binds a joint rather than call it hidden
 
 
-def side_swaps(body: BodyModel) -> Array:
-    """(swaps, joints) reorderings that exchange left and right: the whole body first, then parts of it."""
-    own = np.arange(len(body.twins))
-    below = np.eye(len(own), dtype=bool)  # [a, b]: b hangs on a
-    for _ in own:
-        below[:, body.links[0]] |= below[:, body.links[1]]
-    pairs = own[own < body.twins]
-    parts = np.concatenate([np.ones((1, len(own)), bool), below[pairs], np.eye(len(own), dtype=bool)[pairs]])
-    return np.array(list(dict.fromkeys(map(tuple, np.where(parts | parts[:, body.twins], body.twins, own)))))
+class Variants:
+    def __init__(self, body: BodyModel) -> None:
+        own = np.arange(len(body.twins))
+        below = np.eye(len(own), dtype=bool)  # [a, b]: b hangs on a
+        for _ in own:
+            below[:, body.links[0]] |= below[:, body.links[1]]
+        pairs = own < body.twins
+        parts = np.concatenate([below[pairs], np.eye(len(own), dtype=bool)[pairs]])
+        # Reorderings that exchange left and right in a limb, or in a single joint.
+        self.swaps = np.unique(np.where(parts | parts[:, body.twins], body.twins, own), axis=0)
+
+    def propose(self, verdict: Verdict, attempt: int) -> Guesses:
+        """Variants of the leader, and each hypothesis bound afresh by what it expects."""
+        leader, gain = verdict.guess.assignment[0], verdict.gain[0]
+        swapped = leader[self.swaps]
+        near = np.concatenate([swapped, _runners_up(leader, gain)])
+        total = np.where(near >= 0, gain[np.arange(len(gain)), near], 0).sum(axis=1)
+        # Gains judge one joint at a time and so misjudge whole limbs, which take turns instead.
+        turns = swapped[attempt % max(1, len(swapped)) :][:1]
+        near = np.concatenate([near[np.argsort(-total)[:NEAR]], turns, [best_assignment(gain, EAGER)]])
+        revised = np.array([best_assignment(each) for each in verdict.gain])
+        parents = [0] * len(near) + list(range(len(revised)))
+        return replace(verdict.guess[parents], assignment=np.concatenate([near, revised]))
 
 
 def best_assignment(gain: Array, least: float = 0.0) -> Array:
@@ -28,11 +48,11 @@ def best_assignment(gain: Array, least: float = 0.0) -> Array:
 
 def adopted(assignment: Array, gain: Array, new: Array) -> Array:
     """The assignment, with its hidden joints bound to fitting dots among the `new` ones."""
-    offers = best_assignment(np.where((assignment < 0)[:, None] & new, gain, -1))
-    return np.maximum(assignment, offers)
+    free = new & ~np.isin(np.arange(len(new)), assignment)
+    return np.maximum(assignment, best_assignment(np.where((assignment < 0)[:, None] & free, gain, -1)))
 
 
-def runners_up(assignment: Array, gain: Array) -> Array:
+def _runners_up(assignment: Array, gain: Array) -> Array:
     """(joints, joints): each joint in turn takes its second-best dot, and gives its own to that dot's joint."""
     joints = np.arange(len(assignment))
     second = np.where(assignment[:, None] == np.arange(gain.shape[1]), -np.inf, gain).argmax(axis=1)

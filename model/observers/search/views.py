@@ -1,4 +1,7 @@
-"""Proposes bindings of flat dots, whose distances depend on the view: by trying views."""
+"""Proposes readings of flat dots, whose distances depend on the view: by trying views.
+
+Points of the picture plane are complex numbers, so that a product turns and scales them.
+"""
 
 import numpy as np
 
@@ -6,36 +9,63 @@ from model.arrays import Array
 from model.geometry import euler_matrix
 from model.gestalt.body import BodyModel
 from model.observers.search.judge import Guesses
-from model.observers.search.tracks import Tracks
 from model.observers.search.variants import best_assignment
 
-TRIES = 160
-ELEVATION_SPREAD = 0.25  # rad; most displays are seen from about the side
+TRIES = 96
+ELEVATION_SPREAD = 0.3  # rad; most displays are seen from about the side
 
 
-def propose_views(body: BodyModel, tracks: Tracks, rng: np.random.Generator, count: int) -> Guesses:
-    """Lays typical postures, seen from random sides, over the dots, and binds those that fit best."""
-    postures = body.means[rng.choice(len(body.shares), TRIES, p=body.shares / body.shares.sum())]
-    postures = postures.reshape(TRIES, -1, 3)
-    angles = np.stack(
-        [rng.normal(0, ELEVATION_SPREAD, TRIES), rng.uniform(-np.pi, np.pi, TRIES), np.zeros(TRIES)]
-    )
-    turned = postures @ euler_matrix(angles.T).mT
-    shapes, dots = _complex(turned), _complex(tracks.position)  # a product now turns and scales in the plane
+class Views:
+    """Typical postures, each seen from a random side."""
 
-    # The long axes coincide, one way up or the other.
-    turn = np.sqrt((dots**2).mean() / (shapes**2).mean(axis=1, keepdims=True)) * rng.choice(
-        [-1, 1], (TRIES, 1)
-    )
-    for _ in range(2):
-        gaps = np.abs((turn * shapes)[..., None] - dots)
-        misfit = gaps.min(axis=1).mean(axis=1) + gaps.min(axis=2).mean(axis=1)
+    def __init__(self, body: BodyModel, position: Array, rng: np.random.Generator) -> None:
+        self.rng, self.dots = rng, _plane(position)
+        components = rng.choice(len(body.shares), TRIES, p=body.shares / body.shares.sum())
+        self.postures = body.means[components].reshape(TRIES, -1, 3)
+        angles = [rng.normal(0, ELEVATION_SPREAD, TRIES), rng.uniform(-np.pi, np.pi, TRIES), np.zeros(TRIES)]
+        turned = self.postures @ euler_matrix(np.transpose(angles)).mT
+        self.shapes, self.depth = _plane(turned), turned[..., 2]  # (tries, joints)
+
+    def propose(self, count: int) -> Guesses:
+        """Lays the views over the dots, and binds those that fit best."""
+        spare = max(0, 1 - self.shapes.shape[1] / len(self.dots))
+        # The long axes coincide, one way up or the other. Clutter hides that axis, and widens the cloud.
+        turn = np.sqrt((self.dots**2).mean() / (self.shapes**2).mean(axis=1)) * self.rng.choice(
+            [-1, 1], TRIES
+        )
+        if spare:
+            upright = np.sqrt(self.dots.var() / self.shapes.var(axis=1)) * self.rng.uniform(
+                1 - spare, 1, TRIES
+            )
+            turn[::2] = upright[::2]
+        nearest = np.abs((turn[:, None] * self.shapes)[..., None] - self.dots).argmin(axis=2)
+        refined, centre = _overlay(self.shapes, self.dots[nearest])
+        turn = np.abs(turn) * np.exp(1j * np.angle(refined))  # nearest dots would shrink the body
+        gaps = np.abs((turn[:, None] * self.shapes + centre)[..., None] - self.dots)  # (tries, joints, dots)
+        misfit = gaps.min(axis=2).mean(axis=1) + (1 - spare) * gaps.min(axis=1).mean(axis=1)
         best = np.argsort(misfit)[:count]
-        break
-    assignment = np.array([best_assignment(-(gap**2), -np.inf) for gap in gaps[best]])
-    return Guesses(assignment, postures[best], np.abs(turn[best]) * turned[best, :, 2])
+        return self._guesses(
+            np.array([best_assignment(-(gap**2), -np.inf) for gap in gaps[best]]), best, turn
+        )
+
+    def of(self, assignment: Array) -> Guesses:
+        """The view that best explains a binding."""
+        bound = assignment >= 0
+        shapes, dots = self.shapes[:, bound], self.dots[assignment[bound]]
+        shapes = shapes - shapes.mean(axis=1, keepdims=True)
+        turn, centre = _overlay(shapes, dots)
+        best = np.abs(turn[:, None] * shapes + centre - dots).sum(axis=1).argmin(keepdims=True)
+        return self._guesses(assignment[None], best, turn)
+
+    def _guesses(self, assignments: Array, tries: Array, turn: Array) -> Guesses:
+        return Guesses(assignments, self.postures[tries], np.abs(turn[tries, None]) * self.depth[tries])
 
 
-def _complex(points: Array) -> Array:
-    plane = points[..., 0] + 1j * points[..., 1]
+def _overlay(shapes: Array, dots: Array) -> tuple[Array, Array]:
+    """Least squares for dots = turn · shapes + centre, where the shapes are centred."""
+    return np.vecdot(shapes, dots) / np.vecdot(shapes, shapes), dots.mean(axis=-1, keepdims=True)
+
+
+def _plane(points: Array) -> Array:
+    plane = (points[..., 0] + 1j * points[..., 1]).astype(np.complex64)
     return plane - plane.mean(axis=-1, keepdims=True)

@@ -1,0 +1,43 @@
+"""Sums up the frames' scores: which hypotheses go on, and how sure the best one is."""
+
+import numpy as np
+from scipy.special import expit
+
+from model.arrays import Array
+
+HANDICAP = 1.5  # by which a newcomer starts behind, so that one odd frame cannot take the lead
+HOPELESS = 15.0  # the lag at which a hypothesis is dropped
+FEWEST = 3  # hypotheses that are kept however hopeless, as the starts of revisions
+BETTER_VIEW = 2.0  # by which another fit of the same binding must win, to replace it
+BODY_LEVEL = 12.0  # the evidence, beyond chance, at which a body is as likely as not
+BODY_LEVEL_FLAT = -6.0
+BODY_SOFTNESS = 2.5
+
+
+def updated(evidence: Array, score: Array, rate: float) -> Array:
+    """The running means of the scores. Those beyond `evidence` are newcomers, placed relative to the leader."""
+    kept = len(evidence)
+    if not kept:
+        return score
+    evidence = evidence + rate * (score[:kept] - evidence)
+    lead = score[kept:] - score[0]
+    return np.concatenate([evidence, evidence[0] + np.minimum(lead, rate * lead - (1 - rate) * HANDICAP)])
+
+
+def survivors(bindings: list[bytes], evidence: Array, score: Array, most: int) -> tuple[list[int], Array]:
+    """The index and the evidence of the best distinct bindings, best first."""
+    fit: dict[bytes, int] = {}
+    best: dict[bytes, float] = {}
+    for index, binding in enumerate(bindings):
+        if binding not in fit or score[index] > score[fit[binding]] + BETTER_VIEW:
+            fit[binding] = index
+        best[binding] = max(evidence[index], best.get(binding, -np.inf))
+    ranked = sorted(best, key=lambda binding: -best[binding])
+    hopeful = sum(best[binding] > best[ranked[0]] - HOPELESS for binding in ranked)
+    ranked = ranked[: min(most, max(FEWEST, hopeful))]
+    return [fit[binding] for binding in ranked], np.array([best[binding] for binding in ranked])
+
+
+def body_probability(beyond_chance: float, flat: bool) -> float:
+    """That the dots show a body at all."""
+    return float(expit((beyond_chance - (BODY_LEVEL_FLAT if flat else BODY_LEVEL)) / BODY_SOFTNESS))

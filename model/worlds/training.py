@@ -1,0 +1,38 @@
+"""How each world is learned. Training takes seeds from 1000 on, so what is shown is always new."""
+
+from typing import Any
+
+from model.gestalt.model import GestaltModel
+from model.gestalt.training import train
+from model.progress import Progress, silent
+from model.settings.training import TrainingSettings
+from model.worlds.chase import chase
+from model.worlds.digits import handwriting
+from model.worlds.pendulum import pendulum
+
+FIRST_SEED = 1000
+
+SETTINGS: dict[str, dict[str, Any]] = {
+    "pendulum": {"hidden": 45, "steps": 300},
+    "chase": {"hidden": 45, "steps": 300, "size_spread": 0, "codes.magnitude_cells": 12},
+    "digits": {
+        "hidden": 128,
+        "steps": 1500,
+        "batch": 32,
+        "misturning": 60,
+        "codes.pooled": True,
+        "codes.posture_cells": 10,
+        "codes.direction": False,
+        "codes.magnitude": False,
+    },
+}
+
+
+def train_world(name: str, changes: dict[str, Any], seed: int = 0, progress: Progress = silent) -> GestaltModel:
+    """Each seed has its own first weights and its own data."""
+    first = FIRST_SEED * (seed + 1)
+    if name == "digits":
+        clips = [handwriting(first)]
+    else:
+        clips = [pendulum(first + k) for k in range(3)] if name == "pendulum" else [chase(first, 120)]
+    return train(clips, TrainingSettings(seed=seed).changed(SETTINGS[name] | changes), progress)

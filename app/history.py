@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Array
+from model.export.series import figures
 from model.run import Snapshot
 
 STEPS_KEPT = 2**18  # 36 minutes at 120 steps a second, in 1 MB a series
@@ -39,7 +40,7 @@ class History:
         return max(0, self.steps - STEPS_KEPT + 1)
 
     def add(self, snapshot: Snapshot) -> None:
-        row = self._row(snapshot)
+        row = figures(snapshot, self._actions)
         if new := [name for name in row if name not in self._rings]:
             self._rings = self._rings | {name: np.full(STEPS_KEPT, np.nan, np.float32) for name in new}
         place = self.steps % STEPS_KEPT
@@ -67,13 +68,3 @@ class History:
         return {"step": np.arange(start, stop)} | {
             name: self.series(name, start, stop) for name in self._rings
         }
-
-    def _row(self, snapshot: Snapshot) -> dict[str, Array]:
-        row = {"frame": snapshot.frame}
-        for kind, percept in snapshot.percepts.items():
-            figures = vars(snapshot.scores[kind]) | {"confidence": percept.confidence}
-            figures |= {f"error.{name}": error for name, error in percept.reading.errors.items()}
-            beliefs = zip(self._actions, percept.reading.belief, strict=False)  # none without behaviour
-            figures |= {f"belief.{action}": belief for action, belief in beliefs}
-            row |= {f"{kind}.{name}": value for name, value in figures.items()}
-        return row

@@ -19,6 +19,7 @@ class Cast:
     actions: tuple[str, ...]
     dims: int
     labels: tuple[str, ...]  # what Truth.source counts: the joints, then every other dot
+    clips: tuple[str, ...]  # their names
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
     box: tuple[tuple[float, ...], ...]  # the low and the high corner of the motion on the spot
 
@@ -33,6 +34,7 @@ class Cast:
             tuple(model.actions),
             model.dims,
             stimulus.labels,
+            tuple(clip.name for clip in stimulus.clips),
             tuple(stimulus.reel.starts.tolist()),
             tuple(map(tuple, stimulus.reel.box.tolist())),
         )

@@ -1,7 +1,7 @@
 """Colours, in light and dark. Widgets read `theme()` when they are built, and are rebuilt when it changes."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from PySide6.QtGui import QColor, QPalette
@@ -34,7 +34,7 @@ class Theme:
     def observer(self, kind: str) -> str:
         return self.series[kind == "gradient"]
 
-    @property
+    @cached_property
     def heat(self) -> Array:
         """(256, 3) a lookup table of bytes that rises from the views' background."""
         stops = [rgb(colour) for colour in (self.background, self.accent, self.text)]

@@ -22,7 +22,7 @@ class SwitchControl(QCheckBox):
 
     def __init__(self, declaration: Declaration) -> None:
         super().__init__(declaration.label)
-        self.clicked.connect(self.edited)
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
 
     def show_value(self, value: bool) -> None:
         self.setChecked(value)
@@ -119,21 +119,14 @@ class Section(QCollapsible):
     ) -> None:
         super().__init__(title, None, icon("open", theme().muted), icon("shut", theme().muted))
         self.session = session
-        self.form = Form(
-            declaration
-            for wanted in paths
-            for path, declaration in declarations().items()
-            if path == wanted or (wanted.endswith(".") and path.startswith(wanted))
-        )
-        self.form.edited.connect(self._edit)
-        self.form.show_values(session.settings)
+        self.forms: list[Form] = []
+        self.form = self.add_form(paths)
         self.toggleButton().setStyleSheet("text-align: left; border: none; font-weight: 600; padding: 3px 0")
         self.toggleButton().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for layout, margins in ((self.layout(), (0, 0, 0, 0)), (self.content().layout(), (16, 2, 2, 6))):
             assert layout is not None
             layout.setContentsMargins(*margins)
             layout.setSpacing(3)
-        self.addWidget(self.form)
         self.setDuration(0)  # an animation would lay the sidebar out again for each of its pictures
         self.toggled.connect(self._free_height)
         (self.expand if expanded else self.collapse)(animate=False)
@@ -144,8 +137,22 @@ class Section(QCollapsible):
         assert layout is not None
         layout.addWidget(widget)
 
+    def add_form(self, paths: Sequence[str]) -> Form:
+        form = Form(
+            declaration
+            for wanted in paths
+            for path, declaration in declarations().items()
+            if path == wanted or (wanted.endswith(".") and path.startswith(wanted))
+        )
+        form.edited.connect(self._edit)
+        form.show_values(self.session.settings)
+        self.forms.append(form)
+        self.addWidget(form)
+        return form
+
     def refresh(self) -> None:
-        self.form.show_values(self.session.settings)
+        for form in self.forms:
+            form.show_values(self.session.settings)
 
     def _free_height(self, expanded: bool) -> None:
         """QCollapsible fixes the height that the content has now, and leaves shut controls to the Tab key."""

@@ -1,0 +1,18 @@
+"""Garbage collection on the window's thread alone."""
+
+import gc
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QObject
+
+
+class Collector(GarbageCollector):
+    """Python collects on whichever thread happens to allocate, and Qt crashes if that one frees a widget."""
+
+    def __init__(self, window: QObject) -> None:
+        super().__init__()
+        self.timer.setParent(window)
+
+    def stop(self) -> None:
+        self.timer.stop()
+        gc.enable()

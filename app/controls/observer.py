@@ -1,0 +1,37 @@
+"""The sidebar's sections for the observer and for imagination."""
+
+from app.controls.form import ChoiceControl, Section
+from app.controls.widgets import spoken
+from app.session import Session, declarations
+
+IMAGINE = "observer.behaviour.imagine"
+
+
+class ObserverSection(Section):
+    """Shows the rates and weights of whichever observers are running."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Observer", session, ["observer.binding", "observer.perspective", "seed"], False)
+        self._forms = {kind: self.add_form([f"observer.{kind}."]) for kind in ("search", "gradient")}
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        for kind, form in self._forms.items():
+            form.setVisible(self.session.settings.observer.kind in (kind, "both"))
+
+
+class ImaginationSection(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Imagination", session, ["stimulus.shown", "observer.behaviour.closed_loop"], False)
+        self.action = ChoiceControl(declarations()[IMAGINE])
+        self.form.add(declarations()[IMAGINE], self.action)
+        session.loaded.connect(self._offer_actions)
+        self._offer_actions()
+
+    def _offer_actions(self) -> None:
+        actions = self.session.model.actions if self.session.model else ()
+        self.action.offer({"": "as believed"} | {action: spoken(action) for action in actions})
+        self.action.show_value(self.session.settings.value(IMAGINE))
+        for path in (IMAGINE, "observer.behaviour.closed_loop"):
+            self.form.controls[path].setEnabled(bool(actions))

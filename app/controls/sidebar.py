@@ -1,0 +1,52 @@
+"""The column of controls: the stimulus's, which all pages share, and the shown page's own."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from app.controls.clips import ClipsSection
+from app.controls.form import Section
+from app.session import Session
+
+STIMULUS = {  # title: whether it is open at first, and its settings
+    "Rotation": (True, "rotation_x rotation_y rotation_z"),
+    "Translation": (True, "translation_x translation_y translation_z"),
+    "Distractors": (True, "distractors distractor_kind"),
+    "Display": (True, "size inverted flat travel"),
+    "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble lifetime reshuffle"),
+}
+WIDTH_IN_LETTERS = 36
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, session: Session, adding_clips: list[QAction]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(WIDTH_IN_LETTERS * self.fontMetrics().horizontalAdvance("x"))
+        self.setWidget(content := QWidget())
+        self._column = QVBoxLayout(content, spacing=2)
+        self._column.setContentsMargins(0, 0, 4, 0)
+        for title, (expanded, names) in STIMULUS.items():
+            self._column.addWidget(
+                Section(title, session, [f"stimulus.{name}" for name in names.split()], expanded)
+            )
+        self._column.addWidget(ClipsSection(session, adding_clips))
+        self._column.addStretch()
+
+    def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
+        """A page's sections as one widget, before or after the stimulus's."""
+        group = QWidget()
+        column = QVBoxLayout(group, spacing=2)
+        column.setContentsMargins(0, 0, 0, 0)
+        for section in sections:
+            column.addWidget(section)
+        self._column.insertWidget(0 if first else self._column.count() - 1, group)
+        return group
+
+    def reveal(self, titles: list[str]) -> None:
+        """Opens those sections alone, so that a preset's controls are in sight."""
+        for section in self.findChildren(Section):
+            if section.isVisible():
+                (section.expand if section.text() in titles else section.collapse)(animate=False)

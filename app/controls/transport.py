@@ -1,0 +1,78 @@
+"""Play, pause, step, seek and speed, and a line on how the observer is doing."""
+
+import time
+from collections import deque
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+
+from app.controls.widgets import Choice, ElidedLabel, action_button, plain_tip
+from app.icons import icon
+from app.moment import Moment
+from app.pace import SPEEDS
+from app.session import Session
+from app.verdict import summary
+
+TEXT_SECONDS = 0.25  # figures that change faster cannot be read
+
+
+class Transport(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.session = session
+        self.play = action_button(actions["play"])
+        self.position = QSlider(Qt.Orientation.Horizontal)
+        self.position.setAccessibleName("Frame")
+        self.position.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.position.valueChanged.connect(session.seek)
+        self.frame, self.status = ElidedLabel(), ElidedLabel(align=Qt.AlignmentFlag.AlignRight)
+        self.speed = Choice()
+        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed.setToolTip(plain_tip("Speed, as a share of real time (+ and -)"))
+        self.speed.activated.connect(lambda index: session.set_pace(SPEEDS[index], session.slow_start))
+        self._counts: deque[tuple[float, int]] = deque([(0.0, 0)], maxlen=5)  # times and steps
+
+        row = QHBoxLayout(self, spacing=6)
+        row.setContentsMargins(0, 0, 4, 0)
+        row.addWidget(action_button(actions["back"], symbol="back"))
+        row.addWidget(self.play)
+        row.addWidget(action_button(actions["forward"], symbol="forward"))
+        for widget, share in ((self.speed, 0), (self.position, 5), (self.frame, 3), (self.status, 10)):
+            row.addWidget(widget, share)
+        session.paced.connect(self._show_pace)
+        self._show_pace()
+
+    def draw(self, moment: Moment) -> None:
+        frame, starts = int(moment.snapshot.frame), moment.cast.starts
+        if not self.position.isSliderDown():
+            with QSignalBlocker(self.position):
+                self.position.setMaximum(starts[-1] - 1)
+                self.position.setValue(frame)
+        now, steps = time.perf_counter(), moment.history.steps
+        if self.session.playing and now - self._counts[-1][0] < TEXT_SECONDS:
+            return
+        if steps < self._counts[-1][1] or now - self._counts[-1][0] > 4 * TEXT_SECONDS:
+            self._counts.clear()
+        self._counts.append((now, steps))
+        clip = sum(start <= frame for start in starts) - 1
+        self.frame.show_text(f"{moment.cast.clips[clip]} · {frame - starts[clip]}")
+        self.status.show_text(" · ".join([*self._verdicts(moment), *self._rate()]))
+
+    def _verdicts(self, moment: Moment) -> list[str]:
+        verdicts = {kind: summary(moment.snapshot, kind, moment.cast) for kind in moment.snapshot.percepts}
+        if len(verdicts) == 1:
+            return verdicts.popitem()[1]
+        return [f"{kind}: {', '.join(parts[:2])}" for kind, parts in verdicts.items()]
+
+    def _rate(self) -> list[str]:
+        (then, before), (now, steps) = self._counts[0], self._counts[-1]
+        if not self.session.playing:
+            return ["paused"]
+        if self.session.worker.pace.slowing < 1:
+            return ["slow start"]
+        return [f"{(steps - before) / (now - then):.0f} steps/s"] if now > then else []
+
+    def _show_pace(self) -> None:
+        self.play.setIcon(icon("pause" if self.session.playing else "play"))
+        self.speed.setCurrentIndex(SPEEDS.index(self.session.speed))

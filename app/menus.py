@@ -1,0 +1,168 @@
+"""The menu bar and the keys."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from app import help_pages
+from app.controls.widgets import spoken
+from app.pace import SPEEDS
+from app.preferences import preferences
+from app.workspace import PAGES
+from model.gestalt.files import built_in_models
+from model.motion.files import BUILT_IN
+from model.settings.camera import CameraSettings
+from model.settings.source import ClipSettings
+
+if TYPE_CHECKING:
+    from app.window import MainWindow
+
+CAMERAS = {  # azimuth and elevation, on the keys from 1
+    "Oblique": (CameraSettings().azimuth, CameraSettings().elevation),
+    "Front": (0, 0),
+    "Left side": (90, 0),
+    "Back": (180, 0),
+    "Right side": (-90, 0),
+    "Top": (0, 90),
+}
+
+
+def add_action(menu: QMenu, text: str, handler: Callable[[], object], *keys: str, tip: str = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys if key])
+    action.setToolTip(tip)
+    action.triggered.connect(lambda: handler())
+    return action
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self.window, self.session, self.opener = window, window.session, window.opener
+        titles = ("&File", "&Run", "&Model", "&Experiments", "&View", "&Help")
+        self.by_title = {title.replace("&", ""): window.menuBar().addMenu(title) for title in titles}
+        self.by_title["Export"] = QMenu("&Export", window)
+        self.actions: dict[str, QAction] = {}  # those that also have a button
+        self._file()
+        self._run()
+        self._model()
+        self._view()
+        self._help()
+
+    def finish(self) -> None:
+        """Adds what belongs below everyone else's entries."""
+        menu = self.by_title["File"]
+        menu.addSeparator()
+        menu.addMenu(self.by_title["Export"])
+        menu.addSeparator()
+        add_action(menu, "&Quit", self.window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _file(self) -> None:
+        menu = self.by_title["File"]
+        self.actions["open"] = add_action(menu, "&Open…", self.opener.ask_recordings, "Ctrl+O")
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        built_in, self.adding = menu.addMenu("Open &built-in"), menu.addMenu("&Add a clip")
+        add_action(
+            self.adding, "From a file…", partial(self.opener.ask_recordings, append=True), "Ctrl+Shift+O"
+        )
+        for name in BUILT_IN:
+            for submenu, append in ((built_in, False), (self.adding, True)):
+                opening = partial(self.opener.open_clips, [ClipSettings(file=name)], append)
+                add_action(submenu, spoken(name).capitalize(), opening)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in preferences().recent_files():
+            add_action(self.recent, str(path).replace("&", "&&"), partial(self.opener.open_files, [path]))
+        if self.recent.isEmpty():
+            self.recent.addAction("No files yet").setEnabled(False)
+
+    def _run(self) -> None:
+        menu, session = self.by_title["Run"], self.session
+        self.actions |= {
+            "play": add_action(menu, "Play or pause", lambda: session.play(not session.playing), "Space"),
+            "forward": add_action(menu, "Next frame", partial(session.step, 1), "Right"),
+            "back": add_action(menu, "Previous frame", partial(session.step, -1), "Left"),
+            "faster": add_action(menu, "Faster", partial(self._shift_speed, 1), "+", "="),
+            "slower": add_action(menu, "Slower", partial(self._shift_speed, -1), "-"),
+        }
+        menu.addSeparator()
+        scramble = "Gives the dots a new order, so that the observer must bind them again"
+        self.actions["scramble"] = add_action(menu, "Scramble", session.scramble, "S", tip=scramble)
+        reset = "Starts again, with an observer that knows nothing"
+        self.actions["reset"] = add_action(menu, "Reset", session.reset, "R", tip=reset)
+        self._switch(
+            menu, "Start slowly after a reset", "slow_start", lambda on: session.set_pace(session.speed, on)
+        )
+
+    def _shift_speed(self, by: int) -> None:
+        place = min(max(SPEEDS.index(self.session.speed) + by, 0), len(SPEEDS) - 1)
+        self.session.set_pace(SPEEDS[place], self.session.slow_start)
+
+    def _model(self) -> None:
+        menu = self.by_title["Model"]
+        self.models = {
+            name: add_action(menu, f"Built in: {spoken(name)}", partial(self.opener.open_model, name))
+            for name in built_in_models()
+        }
+        self._own_model = menu.addAction("")
+        for action in (*self.models.values(), self._own_model):
+            action.setCheckable(True)
+        menu.aboutToShow.connect(self._tick_model)
+        menu.addSeparator()
+        add_action(menu, "&Load a model…", self.opener.ask_model)
+
+    def _tick_model(self) -> None:
+        current = self.session.settings.model
+        for name, action in self.models.items():
+            action.setChecked(name == current)
+        self._own_model.setText(current.replace("&", "&&"))
+        self._own_model.setChecked(True)
+        self._own_model.setVisible(current not in self.models)
+
+    def _view(self) -> None:
+        menu, session = self.by_title["View"], self.session
+        for number, title in enumerate(PAGES, 1):
+            self.actions[title] = add_action(
+                menu, title, partial(self.window.show_page, title), f"Ctrl+{number}"
+            )
+        menu.addSeparator()
+        bones = add_action(
+            menu, "Bones", lambda: session.change({"camera.bones": not session.settings.camera.bones}), "B"
+        )
+        bones.setToolTip("Bones, or the bare dots as a person in an experiment would see them")
+        bones.setCheckable(True)
+        menu.aboutToShow.connect(lambda: bones.setChecked(session.settings.camera.bones))
+        self.actions["bones"] = bones
+        cameras = menu.addMenu("&Camera")
+        for number, (name, (azimuth, elevation)) in enumerate(CAMERAS.items(), 1):
+            aim = {"camera.azimuth": azimuth, "camera.elevation": elevation, "camera.zoom": 1}
+            add_action(cameras, name, partial(session.change, aim), str(number))
+        menu.addSeparator()
+        themes = QActionGroup(menu)
+        for name, text in (("system", "Colours as the system's"), ("light", "Light"), ("dark", "Dark")):
+            action = self.actions[name] = add_action(menu, text, partial(self.window.choose_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == preferences().text("theme", "system"))
+            themes.addAction(action)
+        menu.addSeparator()
+        self._switch(menu, "Draw with OpenGL", "opengl", lambda on: self.window.rebuild())
+        add_action(menu, "Full screen", self.window.toggle_full_screen, "F11")
+
+    def _help(self) -> None:
+        menu = self.by_title["Help"]
+        add_action(menu, "What the &panels mean", partial(help_pages.show_panels, self.window), "F1")
+        add_action(menu, "&Keys and mouse", partial(help_pages.show_keys, self.window))
+        about = add_action(menu, "&About Gestalt Viewer", partial(help_pages.show_about, self.window))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _switch(self, menu: QMenu, text: str, name: str, apply: Callable[[bool], None]) -> None:
+        """A preference that is on or off."""
+        action = self.actions[name] = menu.addAction(text)
+        action.setCheckable(True)
+        action.setChecked(preferences().switch(name))
+        action.toggled.connect(lambda on: preferences().setValue(name, on))
+        action.toggled.connect(apply)

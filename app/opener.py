@@ -1,0 +1,121 @@
+"""Opening recordings and models: by dialog, by drop, from the recent files and from the command line."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from app.preferences import preferences
+from app.session import Session
+from model.gestalt import files as model_files
+from model.motion.asf import SkeletonNotFound
+from model.motion.files import SUFFIXES
+from model.settings.run import RunSettings
+from model.settings.source import ClipSettings
+
+
+class Opener(QObject):
+    opening = Signal(bool)  # whether the clips are replaced
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self.window, self.session = window, session
+        self.by_suffix: dict[str, Callable[[Path], None]] = {model_files.SUFFIX: self.open_model}
+
+    def ask_recordings(self, append: bool = False) -> None:
+        title = "Add clips" if append else "Open recordings"
+        self._ask(title, "Recordings", SUFFIXES, partial(self.open_files, append=append), several=True)
+
+    def ask_model(self) -> None:
+        self._ask("Load a model", "Models", [model_files.SUFFIX], self.open_files)
+
+    def open_files(self, paths: Sequence[Path], append: bool = False) -> None:
+        """Several recordings play one after another. A model or a skeleton among them goes with them."""
+        paths = [path.absolute() for path in paths]
+        kinds = {path.suffix.lower(): str(path) for path in paths}
+        skeleton = ".asf" if ".amc" in kinds else None
+        recordings = [path for path in paths if path.suffix.lower() not in (*self.by_suffix, skeleton)]
+        if recordings:
+            alone = sum(path.suffix.lower() == ".asf" for path in paths) == 1
+            own = {".amc": kinds[".asf"]} if skeleton and alone else {}
+            clips = [
+                ClipSettings(file=str(path), skeleton=own.get(path.suffix.lower(), "")) for path in recordings
+            ]
+            self.open_clips(clips, append, kinds.get(model_files.SUFFIX))
+        elif paths:
+            self.opening.emit(False)
+            self.by_suffix[paths[-1].suffix.lower()](paths[-1])
+
+    def open_clips(
+        self, clips: Sequence[ClipSettings], append: bool = False, model: str | None = None
+    ) -> None:
+        self.opening.emit(not append)
+        settings, failed = self.session.settings, partial(self._ask_skeleton, clips, append, model)
+        if append:
+            self.session.change({"clips": (*settings.clips, *clips)}, failed)
+        else:
+            changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
+            self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
+
+    def open_model(self, name: Path | str) -> None:
+        self.session.change({"model": str(name), "observer.behaviour.imagine": ""})
+
+    def _opened(self, clips: Sequence[ClipSettings]) -> None:
+        for clip in reversed(clips):
+            if Path(clip.file).is_absolute():
+                preferences().add_recent_file(Path(clip.file))
+        session = self.session
+        flat_world = (
+            session.settings.model in model_files.built_in_models()
+            and session.model
+            and session.model.dims == 2
+        )
+        if flat_world and session.clips[0].dims == 3:  # a body, opened while another world was showing
+            session.apply(RunSettings(clips=tuple(clips)))
+
+    def _ask_skeleton(
+        self, clips: Sequence[ClipSettings], append: bool, model: str | None, error: Exception
+    ) -> None:
+        self.session.tasks.report(error)
+        if not isinstance(error, SkeletonNotFound):
+            return
+
+        def retry(chosen: list[Path]) -> None:
+            named = {"skeleton": str(chosen[0])}
+            mended = [clip.changed(named) if Path(clip.file) == error.path else clip for clip in clips]
+            self.open_clips(mended, append, model)
+
+        self._ask(
+            f"Choose the skeleton of {error.path.name}",
+            "Skeletons",
+            [".asf"],
+            retry,
+            folder=error.path.parent,
+        )
+
+    def _ask(
+        self,
+        title: str,
+        kind: str,
+        suffixes: Sequence[str],
+        chosen: Callable[[list[Path]], None],
+        several: bool = False,
+        folder: Path | None = None,
+    ) -> None:
+        """The run goes on behind the dialog."""
+        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+        start = str(folder or preferences().text("folder"))
+        dialog = QFileDialog(self.window, title, start, f"{kind} ({patterns});;All files (*)")
+        dialog.setFileMode(
+            QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
+        )
+
+        def accept(names: list[str]) -> None:
+            preferences().setValue("folder", str(Path(names[0]).parent))
+            chosen([Path(name) for name in names])
+
+        dialog.filesSelected.connect(accept)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()

@@ -1,0 +1,45 @@
+"""What the views say about a percept."""
+
+import numpy as np
+
+from app.moment import Cast
+from model.arrays import Array
+from model.motion.joints import mirror_order
+from model.observers.interface import BODY_SEEN, Percept
+from model.run import Snapshot
+
+
+def wrong_joints(snapshot: Snapshot, percept: Percept, cast: Cast) -> Array:
+    """(joints,) all false where nobody knows. Flat dots may rightly be read as their mirror image."""
+    truth = snapshot.truth
+    readings = [truth.assignment]
+    if snapshot.dots.flat:
+        readings.append(truth.assignment[mirror_order(cast.points)])
+    return min((percept.assignment != reading for reading in readings), key=np.sum) & truth.known
+
+
+def sees_body(percept: Percept) -> bool:
+    return bool(percept.confidence >= BODY_SEEN)
+
+
+def action_name(percept: Percept, cast: Cast) -> str:
+    index = int(percept.reading.action)
+    return cast.actions[index].replace("_", " ") if index >= 0 else ""
+
+
+def summary(snapshot: Snapshot, kind: str, cast: Cast) -> list[str]:
+    """A few words on each thing that one observer makes of the dots."""
+    percept, off = snapshot.percepts[kind], float(snapshot.scores[kind].od)
+    action = action_name(percept, cast)
+    if not snapshot.dots.visible.any():
+        return [f"imagining {action}".strip() if percept.reading.imagining else "no dots"]
+    if not sees_body(percept):
+        return ["no body seen"]
+    joints = len(cast.points)
+    if snapshot.truth.known:
+        parts = [f"{joints - wrong_joints(snapshot, percept, cast).sum()} of {joints} joints"]
+    else:
+        parts = [f"{(percept.assignment >= 0).sum()} joints bound", f"{percept.confidence:.0%} sure"]
+    if np.isfinite(off) and not snapshot.dots.flat:
+        parts.append(f"{off:.0f}° off")
+    return [*parts, action] if action else parts

@@ -1,0 +1,61 @@
+"""Binding, perspective and action, as the observer finds them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from app.controls.form import Section
+from app.controls.observer import ImaginationSection, ObserverSection
+from app.moment import Moment
+from app.preferences import preferences
+from app.session import Session
+from app.views.page import Page
+from app.views.perception.codes import Codes
+from app.views.perception.heatmap import Heatmap
+from app.views.perception.timeline import Timeline
+from app.views.stage.view import Stage
+
+
+class PerceptionPage(Page):
+    title = "Perception"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.stage = Stage(session, preferences().switch("opengl"))
+        self.heatmap, self.timeline, self.codes = Heatmap(), Timeline(), Codes()
+        self.heatmap.pointed.connect(self._point)
+        self.codes_fold = Section("Population codes", session, expanded=False)
+        self.codes_fold.addWidget(self.codes)
+
+        scenes = QWidget()
+        column = QVBoxLayout(scenes, spacing=2)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.stage, 1)
+        column.addWidget(self.codes_fold)
+        charts = _splitter("charts", Qt.Orientation.Vertical, {self.heatmap: 400, self.timeline: 600})
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(_splitter("perception", Qt.Orientation.Horizontal, {scenes: 1120, charts: 880}))
+
+    def controls(self) -> list[QWidget]:
+        return [ImaginationSection(self.session), ObserverSection(self.session)]
+
+    def draw(self, moment: Moment) -> None:
+        for view in (self.stage, self.heatmap, self.timeline, self.codes):
+            if view.isVisible():
+                view.draw(moment)
+
+    def views(self) -> dict[str, QWidget]:
+        views = {"Scene": self.stage, "Binding": self.heatmap, "Plots": self.timeline, "Codes": self.codes}
+        return {name: view for name, view in views.items() if view.isVisible()}
+
+    def _point(self, pointed: tuple[int, int] | None) -> None:
+        self.stage.director.pointed = pointed
+
+
+def _splitter(name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
+    """The window remembers the sizes of a splitter that has a name."""
+    splitter = QSplitter(orientation, objectName=name, childrenCollapsible=False, handleWidth=5)
+    for widget in shares:
+        splitter.addWidget(widget)
+    splitter.setSizes(list(shares.values()))
+    return splitter

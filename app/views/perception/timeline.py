@@ -1,0 +1,148 @@
+"""The errors, the confidence and the belief over time."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QRectF
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.controls.widgets import spoken
+from app.history import History
+from app.moment import Moment
+from app.theme import theme
+from app.views.perception.traces import Lanes, Series, Traces
+from app.views.plots import make_board, make_plot
+
+SPANS = (60, 240, 600, 1200, 2400, 6000, 24_000, 72_000, 280_000)  # steps across a plot
+USUAL_SPAN = 1200
+MARGIN = 0.04  # of a plot's height, so that a curve at 0 clears the axis
+
+# name: title, the least top of its axis, and meaning
+PLOTS = {
+    "fbe": (
+        "Binding error",
+        5.0,
+        "FBE = Σ<sub>j</sub> √((1 − w<sub>jj</sub>)² + Σ<sub>i≠j</sub> w<sub>ij</sub>²), eq. 3.18: "
+        "0 if each joint j is bound to its own dot alone. Dotted lines mark your changes.",
+    ),
+    "confidence": ("Confidence", 1.0, "The observer's own belief that the whole binding is right."),
+    "od": (
+        "Orientation error (°)",
+        20.0,
+        "OD = arccos((trace(R R<sub>true</sub><sup>T</sup>) − 1)/2), eq. 3.25: "
+        "the angle by which the understood body is still turned.",
+    ),
+    "td": (
+        "Translation error (cm)",
+        10.0,
+        "TD, eq. 3.26: the distance that remains after the observer's transform has undone the stimulus's.",
+    ),
+    "error": (
+        "Prediction error",
+        0.01,
+        "Σ (seen − expected)² over the population code of each submodality. It needs no truth.",
+    ),
+    "belief": (
+        "Action belief",
+        1.0,
+        "The stronger a lane's colour, the better that action predicts the body.",
+    ),
+}
+SUBMODALITIES = ("posture", "direction", "magnitude")
+
+
+def round_up(value: float) -> float:
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 2, 4, 6, 10) if step * power >= value)
+
+
+class Timeline(QWidget):
+    """The axis of steps grows in stages, then turns like pages. Scrolling shows more or less of the past."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.board, self.longest = make_board(), USUAL_SPAN
+        self.board.viewport().installEventFilter(self)
+        self.setMinimumHeight(230)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.board)
+        self.plots, self.traces = {}, {}
+        for place, (name, (title, _, meaning)) in enumerate(PLOTS.items()):
+            last_row = place >= len(PLOTS) - 2
+            plot = self.plots[name] = make_plot(title, "step" if last_row else "", tip=meaning)
+            plot.getAxis("left").setWidth(32)
+            plot.getAxis("bottom").setStyle(showValues=last_row, tickLength=3 * last_row)
+            plot.titleLabel.setMinimumWidth(0)
+            self.traces[name] = Lanes() if name == "belief" else Traces(names_marks=name == "fbe")
+            plot.addItem(self.traces[name])
+            self.board.addItem(plot, *divmod(place, 2))
+        self.plots["belief"].getAxis("left").setTicks([[]])
+        for row, share in enumerate((10, 10, 14)):
+            self.board.ci.layout.setRowStretchFactor(row, share)
+        self._checked, self._turned = 0, 0
+
+    def draw(self, moment: Moment) -> None:
+        history, steps = moment.history, moment.history.steps
+        span = next((span for span in SPANS if span >= min(steps, self.longest)), SPANS[-1])
+        start = max(0, math.ceil((steps - span) / (span // 4))) * (span // 4)
+        for name, traces in self.traces.items():
+            series, old = self._series(name, moment), traces.area
+            same = (history, series, start, span) == (traces.history, traces.series, old.left(), old.width())
+            top = old.height() / (1 + 2 * MARGIN) if same else PLOTS[name][1]
+            if name not in ("confidence", "belief"):
+                peak = _peak(history, series, self._checked if same else start, steps)
+                top = round_up(peak) if peak > top * (1 + MARGIN) else top
+            area = QRectF(start, -MARGIN * top, span, top * (1 + 2 * MARGIN))
+            if area != old:
+                self._set_axes(name, area, top)
+            traces.show_history(history, steps, series, area, self._note(name, moment))
+        self._checked = steps
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QWheelEvent):
+            return False
+        notches, self._turned = math.trunc((turned := self._turned + event.angleDelta().y()) / 120), turned
+        self._turned -= 120 * notches
+        self.longest = SPANS[int(np.clip(SPANS.index(self.longest) - notches, 0, len(SPANS) - 1))]
+        return True
+
+    def _set_axes(self, name: str, area: QRectF, top: float) -> None:
+        plot = self.plots[name]
+        plot.setRange(area, padding=0)
+        if name != "belief":
+            plot.getAxis("left").setTicks([[(value, f"{value:.3g}") for value in (0, top / 2, top)]])
+        every = area.width() // 4 * (1 if area.right() < 10_000 else 2)
+        ticks = np.arange(area.left(), area.right(), every)
+        plot.getAxis("bottom").setTicks([[(step, f"{step:.0f}") for step in ticks]])
+
+    def _series(self, name: str, moment: Moment) -> tuple[Series, ...]:
+        kinds, colours = list(moment.snapshot.percepts), theme()
+        if name == "belief":
+            return tuple(
+                Series(f"{kind}.belief.{action}", colours.observer(kind), spoken(action) * (kind == kinds[0]))
+                for action in moment.cast.actions
+                for kind in kinds
+            )
+        if name == "error":
+            return tuple(
+                Series(f"{kind}.error.{part}", colour, part * (kind == kinds[0]), kind != kinds[0])
+                for kind in kinds
+                for part, colour in zip(SUBMODALITIES, colours.series[2:], strict=False)
+                if part in moment.snapshot.percept.reading.errors
+            )
+        legend = len(kinds) > 1 and name == "od"
+        return tuple(Series(f"{kind}.{name}", colours.observer(kind), kind * legend) for kind in kinds)
+
+    def _note(self, name: str, moment: Moment) -> str:
+        if name == "belief" and not moment.cast.actions:
+            return "this model knows no actions"
+        if name in ("fbe", "od", "td") and not moment.snapshot.truth.known:
+            return "no truth for these dots"
+        return ""
+
+
+def _peak(history: History, series: tuple[Series, ...], start: int, stop: int) -> float:
+    values = np.concatenate([[0], *(history.series(each.name, start, stop) for each in series)])
+    return float(values[np.isfinite(values)].max())

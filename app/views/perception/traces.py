@@ -1,0 +1,145 @@
+"""Series of the history inside a plot. The axes stand still, so only the newest strip is painted again."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtWidgets import QStyleOptionGraphicsItem
+
+from app.history import History, Mark
+from app.theme import rgb, theme
+from app.views.stage.raster import paint_labels, pixel_font
+from app.views.stage.scene import Label
+from model.arrays import Array
+
+BINS = 150  # across the plot; each keeps its lowest and its highest value
+TEXT = 10  # pixels
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str  # in the history
+    colour: str
+    legend: str = ""
+    faint: bool = False
+
+
+class Traces(pg.GraphicsObject):
+    """Curves, and a line at each mark."""
+
+    def __init__(self, names_marks: bool = False) -> None:
+        super().__init__()
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)
+        self.history, self.area, self.note = History(()), QRectF(), ""
+        self.series: tuple[Series, ...] = ()
+        self._names_marks = names_marks
+        self._marks: tuple[Mark, ...] = ()
+        self._steps = 0
+
+    def show_history(
+        self, history: History, steps: int, series: tuple[Series, ...], area: QRectF, note: str
+    ) -> None:
+        if (history, series, area, note) != (self.history, self.series, self.area, self.note):
+            self.prepareGeometryChange()
+            self.history, self.series, self.area, self.note = history, series, area, note
+            self.update()
+        elif self._names_marks and history.marks is not self._marks:
+            self.update()
+        elif steps != self._steps:
+            start = self._steps - 3 * self._bin()
+            self.update(QRectF(start, area.top(), steps + self._bin() - start, area.height()))
+        self._steps, self._marks = steps, history.marks
+
+    def boundingRect(self) -> QRectF:
+        return self.area
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, _: object = None) -> None:
+        exposed, width = option.exposedRect, self._bin()  # type: ignore[attr-defined]
+        start = max(0, math.floor(exposed.left() / width) - 2) * width
+        stop = min(math.ceil(exposed.right() / width) + 2, math.ceil(self._steps / width)) * width
+        marks = [mark.step for mark in self._marks if start <= mark.step <= stop]
+        if marks:
+            painter.setPen(pg.mkPen(theme().muted, style=Qt.PenStyle.DotLine))
+            painter.drawLines([QLineF(step, self.area.top(), step, self.area.bottom()) for step in marks])
+        if stop > start:
+            bins = [
+                self.history.series(series.name, start, stop).reshape(-1, width) for series in self.series
+            ]
+            self._paint_series(painter, start, stop, bins)
+        box = painter.transform().mapRect(self.area)
+        painter.resetTransform()
+        paint_labels(painter, self._labels(box))
+
+    def _bin(self) -> int:
+        return max(1, math.ceil(self.area.width() / BINS))
+
+    def _paint_series(self, painter: QPainter, start: int, stop: int, bins: list[Array]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        steps = np.arange(start, stop, self._bin()).repeat(2)
+        for series, values in reversed(list(zip(self.series, bins, strict=True))):
+            heights = np.stack(
+                [np.fmax.reduce(values, axis=1), np.fmin.reduce(values, axis=1)], axis=1
+            ).ravel()
+            lines = np.stack([steps[:-1], heights[:-1], steps[1:], heights[1:]], axis=1)
+            lines = lines[np.isfinite(lines).all(axis=1) & (lines[:, :2] != lines[:, 2:]).any(axis=1)]
+            painter.setPen(pg.mkPen(series.colour, width=0.7 if series.faint else 1.5))
+            painter.drawLines([QLineF(*line) for line in lines.tolist()])
+
+    def _labels(self, box: QRectF) -> list[Label]:
+        labels = (
+            [Label(box.center().x(), box.center().y(), self.note, theme().muted, TEXT + 1)]
+            if self.note
+            else []
+        )
+        legends = [series for series in self.series if series.legend]
+        for row, series in enumerate(legends):
+            labels.append(
+                Label(box.right() - 2, box.top() + 7 + 12 * row, series.legend, series.colour, TEXT, RIGHT)
+            )
+        return labels + (self._mark_labels(box) if self._names_marks else [])
+
+    def _mark_labels(self, box: QRectF) -> list[Label]:
+        """Newest first, and no more than there is room for."""
+        labels, free = [], box.right()
+        for mark in reversed(self._marks):
+            text = f"{mark.what} {mark.value}".strip()
+            width = QFontMetricsF(pixel_font(TEXT)).horizontalAdvance(text)
+            x = box.left() + (mark.step - self.area.left()) / self.area.width() * box.width() + 3
+            if x < box.left():
+                break
+            x = min(x, box.right() - width)
+            if x + width <= free:
+                labels.append(Label(x, box.top() + 7, text, theme().muted, TEXT, LEFT))
+                free = x - 6
+        return labels
+
+
+class Lanes(Traces):
+    """A lane for each series, as strongly coloured as its value from 0 to 1."""
+
+    def _paint_series(self, painter: QPainter, start: int, stop: int, bins: list[Array]) -> None:
+        if not bins:
+            return
+        pixels = np.empty((len(bins), len(bins[0]), 4), np.uint8)
+        pixels[..., :3] = 255 * np.array([rgb(series.colour) for series in self.series])[:, None]
+        pixels[..., 3] = 150 * np.clip(np.nan_to_num(np.fmax.reduce(bins, axis=2)), 0, 1)
+        image = QImage(
+            pixels[::-1].tobytes(), pixels.shape[1], len(pixels), QImage.Format.Format_RGBA8888
+        ).copy()
+        painter.drawImage(QRectF(start, self.area.top(), stop - start, self.area.height()), image)
+
+    def _labels(self, box: QRectF) -> list[Label]:
+        names = [series.legend for series in self.series if series.legend]
+        if not names:
+            return super()._labels(box)
+        height = box.height() / len(names)
+        return [
+            Label(
+                box.left() + 4, box.top() + (row + 0.5) * height, name, theme().text, min(TEXT, height), LEFT
+            )
+            for row, name in enumerate(names)
+        ]

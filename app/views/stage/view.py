@@ -1,0 +1,89 @@
+"""The stage as a widget: drag to turn the camera, scroll to zoom."""
+
+import time
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QOpenGLContext, QWheelEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.history import History
+from app.moment import Moment
+from app.session import Session, declarations
+from app.theme import theme
+from app.views.stage.director import Director
+from app.views.stage.raster import RasterCanvas
+
+if TYPE_CHECKING:
+    from app.views.stage.opengl import OpenGLCanvas
+
+DEGREES_A_PIXEL = 0.5
+LONGEST_FRAME_SECONDS = 0.1
+
+
+@cache
+def has_opengl() -> bool:
+    """Qt's offscreen platform makes a context, but shows nothing that is drawn in it."""
+    context = QOpenGLContext()
+    return (
+        QGuiApplication.platformName() != "offscreen"
+        and context.create()
+        and context.format().majorVersion() >= 2
+    )
+
+
+def make_canvas(opengl: bool) -> "RasterCanvas | OpenGLCanvas":
+    if opengl and has_opengl():
+        from app.views.stage.opengl import OpenGLCanvas  # PyOpenGL cannot be imported without a driver
+
+        return OpenGLCanvas()
+    return RasterCanvas()
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session, opengl: bool) -> None:
+        super().__init__()
+        self.session, self.director, self.canvas = session, Director(theme()), make_canvas(opengl)
+        self.setMinimumSize(320, 260)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas)
+        self._history: History | None = None
+        self._drawn, self._grip = time.perf_counter(), QPointF()
+
+    def draw(self, moment: Moment) -> None:
+        if moment.history is not self._history:
+            self._history = moment.history
+            self.director.restart()
+        before, self._drawn = self._drawn, time.perf_counter()
+        seconds, camera = min(self._drawn - before, LONGEST_FRAME_SECONDS), self.session.settings.camera
+        self.canvas.scene = self.director.compose(
+            moment.snapshot, moment.cast, camera, QRectF(self.rect()), seconds
+        )
+        self.canvas.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        turn, self._grip = (event.position() - self._grip) * DEGREES_A_PIXEL, event.position()
+        camera = self.session.settings.camera
+        self._aim(
+            azimuth=(camera.azimuth - turn.x() + 180) % 360 - 180, elevation=camera.elevation + turn.y()
+        )
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._aim(zoom=self.session.settings.camera.zoom * 1.001 ** event.angleDelta().y())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._aim(
+            **{name: declarations()[f"camera.{name}"].default for name in ("azimuth", "elevation", "zoom")}
+        )
+
+    def _aim(self, **values: float) -> None:
+        changes = {}
+        for name, value in values.items():
+            declared = declarations()[f"camera.{name}"]
+            changes[declared.path] = sorted([declared.low or 0, round(value, 3), declared.high or 0])[1]
+        self.session.change(changes)

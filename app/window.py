@@ -1,0 +1,146 @@
+"""The main window: it joins the session, the menus and the workspace."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from app.collector import Collector
+from app.dialogs.menus import add_actions
+from app.menus import Menus, add_action
+from app.opener import Opener
+from app.preferences import preferences
+from app.presets import Preset, presets
+from app.session import Session
+from app.theme import DARK, LIGHT, Theme, theme, use_theme
+from app.workspace import Workspace
+from model.assets import ASSETS
+from model.settings.run import RunSettings
+
+NAME = "Gestalt Viewer"
+SIZE = QSize(1280, 720)
+NOTICE_SECONDS = 8
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle=NAME, acceptDrops=True)
+        self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+        use_theme(_preferred_theme())
+        self._collector = Collector(self)
+        self.session = Session(self)
+        self.session.set_pace(1.0, preferences().switch("slow_start"))
+        self.opener = Opener(self, self.session)
+        self.openers = self.opener.by_suffix  # suffix -> function that opens such a file
+        self.menus = Menus(self)
+        self.preset: Preset | None = None
+        self._build("Perception")
+        add_actions(self)
+        self.menus.finish()
+
+        self.session.failed.connect(self.complain)
+        self.session.noted.connect(self.notify)
+        self.session.loaded.connect(self._show_title)
+        self.opener.opening.connect(self._clear)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        if not self.restoreGeometry(preferences().state("geometry")):
+            self.resize(SIZE.boundedTo(self.screen().availableSize()))
+
+    def start(self, settings: RunSettings | None = None, files: Sequence[Path] = ()) -> None:
+        """Plays at once. The built-in walker runs until the files are in, and stays if they fail."""
+
+        def fall_back(error: Exception) -> None:
+            self.session.tasks.report(error)
+            if settings is not None:
+                self.session.apply(RunSettings())
+
+        self.session.apply(settings or RunSettings(), fall_back, lambda: self.opener.open_files(files))
+        self.session.play()
+
+    def add_action(self, menu: str, text: str, handler: Callable[[], object], shortcut: str = "") -> QAction:
+        return add_action(self.menus.by_title[menu], text, handler, shortcut)
+
+    def notify(self, text: str) -> None:
+        self.workspace.message.say(text, seconds=NOTICE_SECONDS)
+
+    def complain(self, text: str) -> None:
+        self.workspace.message.say(text, alarming=True)
+
+    def views(self) -> dict[str, QWidget]:
+        return self.workspace.page.views()
+
+    def show_page(self, title: str) -> None:
+        self.workspace.show_page(title)
+
+    def choose_preset(self, title: str) -> None:
+        preset = presets()[title]
+
+        def show() -> None:
+            self.preset = preset
+            self.show_page(preset.page)
+            self.workspace.show_preset(preset)
+            self.workspace.sidebar.reveal(preset.sections)
+            self.session.play()
+
+        self._clear(False)
+        self.session.apply(preset.settings, done=show)
+
+    def choose_theme(self, name: str) -> None:
+        preferences().setValue("theme", name)
+        self._follow_theme()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def rebuild(self) -> None:
+        """Builds the widgets anew, in the preferred colours. The run goes on."""
+        preferences().save_layout(self.workspace)
+        page, old = self.workspace.page_title, self.takeCentralWidget()
+        old.deleteLater()
+        if _preferred_theme() is not theme():
+            use_theme(_preferred_theme())
+        self._build(page)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.open_files(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().save_layout(self.workspace)
+        self.hide()  # a task may need a moment to notice that it is cancelled
+        self.session.close()
+        self._collector.stop()
+
+    def _build(self, page: str) -> None:
+        self.workspace = Workspace(self.session, self.menus.actions, self.menus.adding.actions(), page)
+        self.workspace.preset_chosen.connect(self.choose_preset)
+        self.workspace.show_preset(self.preset)
+        self.setCentralWidget(self.workspace)
+
+    def _follow_theme(self) -> None:
+        if _preferred_theme() is not theme():
+            self.rebuild()
+
+    def _clear(self, lesson: bool) -> None:
+        self.workspace.message.hide()
+        if lesson and self.preset:
+            self.preset = None
+            self.workspace.show_preset(None)
+
+    def _show_title(self) -> None:
+        clips = ", ".join(clip.name for clip in self.session.clips[:4])
+        self.setWindowTitle(f"{clips} · model {Path(self.session.settings.model).stem} · {NAME}")
+
+
+def _preferred_theme() -> Theme:
+    """Point lights are at home in the dark, so that is the choice where the system states none."""
+    system = LIGHT if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
+    return {"light": LIGHT, "dark": DARK}.get(preferences().text("theme"), system)

@@ -1,0 +1,166 @@
+"""All that lies under the menu bar, and the timer that draws it. A change of theme builds it anew."""
+
+import importlib
+import time
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+
+from app.controls.banners import Banner, TaskStrip
+from app.controls.form import Form
+from app.controls.sidebar import Sidebar
+from app.controls.transport import Transport
+from app.controls.widgets import Choice, action_button, plain_label, plain_tip, quiet_button
+from app.preferences import preferences
+from app.presets import Preset, presets
+from app.session import Session, declarations
+from app.views.page import Page
+
+PAGES = {  # each is imported when it is first shown, so that the window opens sooner
+    "Perception": ("app.views.perception.page", "PerceptionPage"),
+    "Patterns": ("app.views.patterns.page", "PatternsPage"),
+    "Neural field": ("app.views.field.page", "FieldPage"),
+}
+FRAME_MS = 28
+SETTLE_SECONDS = 2.0  # while paused, drawing goes on this long after a change, until all has eased
+STIRRING = (
+    QEvent.Type.Resize,
+    QEvent.Type.Show,
+    QEvent.Type.HoverMove,
+    QEvent.Type.HoverLeave,
+    QEvent.Type.LayoutRequest,
+)
+
+
+class Workspace(QWidget):
+    preset_chosen = Signal(str)
+
+    def __init__(
+        self, session: Session, actions: dict[str, QAction], adding_clips: list[QAction], page: str
+    ) -> None:
+        super().__init__()
+        self.session = session
+        self.pages: dict[str, Page] = {}
+        self._controls: dict[str, QWidget] = {}
+        self.sidebar, self.stack = Sidebar(session, adding_clips), QStackedWidget()
+        self.lesson, self.message = Banner(), Banner()
+        self.transport, self.task_strip = Transport(session, actions), TaskStrip(session.tasks)
+        self._lay_out(self._make_toolbar(actions))
+        preferences().restore_layout(self.sidebar)
+
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.draw)
+        self._stirred = self._drawn = 0.0
+        for signal in (session.changed, session.paced):
+            signal.connect(self.stir)
+        session.changed.connect(self._show_observer)
+        session.worker.answered.connect(self._show_answer)
+        self._show_observer()
+        self.show_page(page)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.page_title]
+
+    def show_page(self, title: str) -> None:
+        if title not in self.pages:
+            module, name = PAGES[title]
+            page = self.pages[title] = getattr(importlib.import_module(module), name)(self.session)
+            page.setAttribute(Qt.WidgetAttribute.WA_Hover)
+            page.installEventFilter(self)
+            self.stack.addWidget(page)
+            self._controls[title] = self.sidebar.add_group(page.controls(), first=title != "Perception")
+            for part in (page, self._controls[title]):
+                preferences().restore_layout(part)
+        self.page_title = title
+        self.stack.setCurrentWidget(self.page)
+        self.tabs[title].setChecked(True)
+        for other, controls in self._controls.items():
+            controls.setVisible(other == title)
+        self.session.follow(self.page.follower)
+        self.stir()
+
+    def show_preset(self, preset: Preset | None) -> None:
+        self.preset.setCurrentIndex(self.preset.findText(preset.title) if preset else -1)
+        self.lesson.say(preset.lesson if preset else "")
+
+    def stir(self) -> None:
+        """Keeps the timer going for a moment, also while the run is paused."""
+        self._stirred = time.perf_counter()
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def draw(self) -> None:
+        moment, self._drawn = self.session.moment, time.perf_counter()
+        if not self.session.playing and self._drawn - self._stirred > SETTLE_SECONDS:
+            self._timer.stop()
+        if moment is None or not self.isVisible() or self.window().isMinimized():
+            return
+        self.transport.draw(moment)
+        if moment.follower_of is self.page.follower and (
+            moment.state is not None or self.page.follower is Page.follower
+        ):
+            self.page.draw(moment)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in STIRRING:
+            self.stir()
+        return False
+
+    def _show_answer(self) -> None:
+        """Brings the next picture forward, but a drag must not double the number of pictures."""
+        self.stir()
+        if time.perf_counter() - self._drawn > FRAME_MS / 2000:
+            self._timer.start()
+            self.draw()
+
+    def _show_observer(self) -> None:
+        self.observer.show_values(self.session.settings)
+
+    def _make_toolbar(self, actions: dict[str, QAction]) -> QHBoxLayout:
+        self.preset, group = Choice(), ""
+        self.preset.setPlaceholderText("Choose…")
+        self.preset.setAccessibleName("Preset")
+        self.preset.setMaxVisibleItems(40)
+        for preset in presets().values():
+            if group not in ("", preset.group):
+                self.preset.insertSeparator(self.preset.count())
+            group = preset.group
+            self.preset.addItem(preset.title)
+            self.preset.setItemData(
+                self.preset.count() - 1, plain_tip(preset.lesson), Qt.ItemDataRole.ToolTipRole
+            )
+        self.preset.textActivated.connect(self.preset_chosen)
+        self.observer = Form([declarations()["observer.kind"]])
+        self.observer.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("x"))
+        self.observer.edited.connect(lambda path, value: self.session.change({path: value}))
+
+        row = QHBoxLayout(spacing=8)
+        for widget in (plain_label("Preset"), self.preset, self.observer):
+            row.addWidget(widget)
+        row.addWidget(action_button(actions["scramble"], "Scramble", "shuffle"))
+        row.addWidget(action_button(actions["reset"], "Reset", "reset"))
+        row.addWidget(self.task_strip, 100)
+        row.addStretch(1)
+        self.tabs: dict[str, QToolButton] = {}
+        tabs = QButtonGroup(self)
+        for title in PAGES:
+            self.tabs[title] = quiet_button(title, click=actions[title].trigger)
+            self.tabs[title].setCheckable(True)
+            tabs.addButton(self.tabs[title])
+            row.addWidget(self.tabs[title])
+        return row
+
+    def _lay_out(self, toolbar: QHBoxLayout) -> None:
+        shown = QVBoxLayout(spacing=5)
+        for widget, share in ((self.message, 0), (self.lesson, 0), (self.stack, 1)):
+            shown.addWidget(widget, share)
+        middle = QHBoxLayout(spacing=2)
+        middle.addWidget(self.sidebar)
+        middle.addLayout(shown, 1)
+        column = QVBoxLayout(self, spacing=6)
+        column.setContentsMargins(8, 6, 8, 6)
+        column.addLayout(toolbar)
+        column.addLayout(middle, 1)
+        column.addWidget(self.transport)

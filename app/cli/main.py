@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 from app.cli.console import complain
 from model.errors import GestaltError
 
-COMMANDS = ("view", "perceive", "render", "convert", "label", "train", "experiment", "sweep")
+COMMANDS = ("view", "perceive", "render", "stimulus", "convert", "label", "train", "experiment", "sweep")
 
 
 class _ViewByDefault(TyperGroup):

@@ -19,6 +19,9 @@ Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 READING = ("skeleton", "start", "stop", "rate", "unit", "up")
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
+Source = Annotated[
+    str | None, typer.Argument(help="A recording, the name of a built-in motion, or a settings file.")
+]
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", help="A settings file to start from. Other options override it.")
 ]
@@ -42,7 +45,7 @@ def check_outputs(outputs: Iterable[Path], force: bool, inputs: Iterable[Path | 
 def run_settings(
     file: Path | str | None, settings: Path | None, changes: Changes, reading: Changes
 ) -> RunSettings:
-    """The defaults or a settings file, then the recording, then the options. `file` may be a settings file."""
+    """The defaults or a settings file, then the recording, then the options."""
     from model.settings.files import SUFFIX, load_settings
 
     if file and Path(file).suffix.lower() == SUFFIX:

@@ -1,0 +1,49 @@
+"""`gestalt render`: a run as a video or a picture, with no display."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.console import progress_bar
+from app.cli.options import (
+    Changes,
+    Force,
+    SettingsFile,
+    Source,
+    check_outputs,
+    run_options,
+    run_settings,
+    setting_options,
+)
+from model.settings.export import FilmSettings
+
+
+@run_options("stimulus", "observer", "camera")
+@setting_options("film", FilmSettings, panel="Picture")
+def render(
+    out: Annotated[Path, typer.Option(help="An .mp4 or .gif of the run, or a .png of its last step.")],
+    changes: Changes,
+    reading: Changes,
+    film: Changes,
+    file: Source = None,
+    settings: SettingsFile = None,
+    force: Force = False,
+) -> None:
+    """Write a video or a picture of a run. No display is needed."""
+    from model.settings.files import files_of
+
+    wanted = run_settings(file, settings, changes, reading)
+    check_outputs([out], force, files_of(wanted))
+
+    from model.run import Run  # noqa: I001 - on Windows, torch can fail to load after Qt
+    from PySide6.QtGui import QGuiApplication
+
+    from app.export.film import film_run
+
+    if not QGuiApplication.instance():  # for the fonts; elsewhere than on Linux, "offscreen" finds none
+        QGuiApplication(["gestalt", "-platform", "offscreen"] if sys.platform == "linux" else [])
+    with progress_bar() as progress:
+        film_run(out, Run.open(wanted), wanted.camera, FilmSettings().changed(film), progress)
+    print(f"Wrote {out}")

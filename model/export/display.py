@@ -1,0 +1,158 @@
+"""The perturbed dots alone, as a stimulus for people: a table, its truth, and a point-light video."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from model.arrays import Array
+from model.errors import FileError
+from model.export import video
+from model.export.percepts import COLUMNS, body_cells
+from model.gestalt.model import GestaltModel
+from model.motion.motion import Motion
+from model.observers.interface import Perspective
+from model.output import write_csv
+from model.progress import Progress, silent
+from model.settings.export import DisplaySettings
+from model.settings.run import RunSettings
+from model.stages import part
+from model.stimulus.dots import Dots, Truth
+from model.stimulus.stimulus import Stimulus
+
+SUFFIXES = (*video.SUFFIXES, ".csv")
+USUAL_RATES = {".mp4": 60, ".gif": 50}
+GREYS = np.linspace(0, 255, 18).repeat(3).reshape(-1, 3)
+ROOM = 1.5  # the usual field, in lengths of the unperturbed motion
+MARGIN = 1.1  # around dots that need more
+
+
+class Screen(NamedTuple):
+    """The dots are seen from +z, without perspective, and the centre is in the middle of the picture."""
+
+    centre_x: float
+    centre_y: float
+    pixels_per_cm: float
+
+
+def display_files(path: Path) -> list[Path]:
+    """The video if one is asked for, then the dots and the truth."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise FileError(path, f"the name must end in one of {', '.join(SUFFIXES)}")
+    dots = [path.with_suffix(".dots.csv")] if path.suffix.lower() in video.SUFFIXES else []
+    return [path, *dots, path.with_suffix(".truth.csv")]
+
+
+def write_display(
+    path: Path,
+    model: GestaltModel,
+    clips: Sequence[Motion],
+    settings: RunSettings,
+    display: DisplaySettings,
+    progress: Progress = silent,
+) -> None:
+    """A table at the recording's own rate holds exactly the dots that a run of these settings shows."""
+    *film, dots_path, truth_path = display_files(path)
+    rate = display.fps or USUAL_RATES.get(path.suffix.lower(), 0)
+    shown = [at_rate(clip, rate) for clip in clips] if rate else clips
+    stimulus = Stimulus(shown, model.points, model.dims, settings.stimulus, settings.seed)
+    frames = _Frames(stimulus, display.seconds, rate)
+    screen: dict[str, float] = {}
+    if film:
+        video.check_video(path, display.size, rate)
+        fitted = _fit_screen(frames, display, part(progress, 0, 0.05))
+        with video.video_file(path, display.size, rate, GREYS) as add:
+            for _, dots, _ in frames.play(part(progress, 0.05, 0.9)):
+                add(_picture(dots.position, fitted, display))
+        progress, screen = silent, fitted._asdict()  # too late to cancel: a video never lacks its truth
+    _write_dots(dots_path, frames, progress)
+    write_csv(truth_path, [*COLUMNS, *model.points, *screen], _truth_rows(frames, list(screen.values())))
+
+
+def at_rate(motion: Motion, rate: float) -> Motion:
+    """Between two frames a point moves along a straight line, if it is visible in both."""
+    time = np.arange(int(motion.time[-1] * rate + 1e-6) + 1) / rate
+    place = np.interp(time, motion.time, np.arange(len(motion))).round(4)
+    before, after = (
+        motion.positions[np.floor(place).astype(int)],
+        motion.positions[np.ceil(place).astype(int)],
+    )
+    return replace(motion, positions=before + (place % 1)[:, None, None] * (after - before), time=time)
+
+
+class _Frames:
+    """The same frames each time that they are played, so that none has to be kept."""
+
+    def __init__(self, stimulus: Stimulus, seconds: float, rate: float) -> None:
+        self.stimulus, self.rate = stimulus, rate
+        self.count = frames_in(stimulus, seconds) if not rate else round(seconds * rate) or len(stimulus)
+        self.names = [f"dot{slot + 1}" for slot in range(stimulus.slots)]
+
+    def play(self, progress: Progress = silent) -> Iterator[tuple[float, Dots, Truth]]:
+        self.stimulus.reset()
+        time = 0.0
+        for frame in range(self.count):
+            progress(frame / self.count, "Drawing the dots")
+            dots, truth = self.stimulus.step()
+            time += float(dots.seconds) if frame else 0
+            yield round(frame / self.rate if self.rate else time, 9), dots, truth
+
+
+def frames_in(stimulus: Stimulus, seconds: float) -> int:
+    """The steps that take that long. No seconds mean once through the clips."""
+    if not seconds:
+        return len(stimulus)
+    return max(1, round(seconds / stimulus.reel.frames.seconds.mean()))
+
+
+def _write_dots(path: Path, frames: _Frames, progress: Progress) -> None:
+    stimulus = frames.stimulus
+    flat = stimulus.settings.flat or all(clip.dims == 2 for clip in stimulus.clips)
+    axes = "xy" if flat or stimulus.dims == 2 else "xyz"
+    rows = (
+        [time, *dots.position[:, : len(axes)].round(6).ravel().tolist()]
+        for time, dots, _ in frames.play(progress)
+    )
+    write_csv(path, ["time", *(f"{name}_{axis}" for name in frames.names for axis in axes)], rows)
+
+
+def _truth_rows(frames: _Frames, screen: list[float]) -> Iterator[list[Any]]:
+    """The percept table of an observer who knows everything that the recording says."""
+    for frame, (time, _, truth) in enumerate(frames.play()):
+        rotation = truth.rotation if truth.known else truth.rotation * np.nan
+        cells = body_cells(
+            Perspective(rotation, truth.scale, truth.translation), truth.assignment, frames.names
+        )
+        yield [frame, time, str(truth.action), int(truth.known), *cells, *screen]
+
+
+def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -> Screen:
+    low, high = np.full(2, np.nan), np.full(2, np.nan)
+    for _, dots, _ in frames.play(progress):
+        low, high = (
+            np.fmin.reduce([low, *dots.position[:, :2]]),
+            np.fmax.reduce([high, *dots.position[:, :2]]),
+        )
+    low, high, stimulus = np.nan_to_num(low), np.nan_to_num(high), frames.stimulus
+    box = stimulus.reel.box
+    # On the spot, the centre and the usual field ignore the perturbation, or they would undo a shift or a size.
+    centre = (low + high) / 2 if stimulus.settings.travel else box.mean(axis=0)[:2] * (stimulus.dims == 2)
+    reach = np.maximum(high - centre, centre - low) * [display.height / display.width, 1]
+    field = display.field or max(ROOM * np.ptp(box, axis=0).max(), 2 * MARGIN * reach.max()) or 1
+    return Screen(*centre.round(6).tolist(), round(float(display.height / field), 6))
+
+
+def _picture(positions: Array, screen: Screen, display: DisplaySettings) -> Array:
+    """White discs on black. Their soft edges place them to a fraction of a pixel."""
+    picture = np.zeros((display.height, display.width), np.uint8)
+    places = (positions[:, :2] - screen[:2]) * [1, -1] * screen.pixels_per_cm + np.divide(display.size, 2)
+    reach = display.dot / 2 + 0.5
+    for place in places[np.isfinite(places).all(axis=1)]:
+        left, top = np.clip(place - reach, 0, display.size).astype(int)
+        right, bottom = np.clip(place + reach + 1, 0, display.size).astype(int)
+        y, x = np.ogrid[top:bottom, left:right]
+        disc = 255 * np.clip(reach - np.hypot(x + 0.5 - place[0], y + 0.5 - place[1]), 0, 1)
+        picture[top:bottom, left:right] = np.maximum(picture[top:bottom, left:right], disc)
+    return picture

@@ -31,10 +31,10 @@ def check_target(path: Path, force: bool = False, inputs: Iterable[Path | str] =
 
 
 @contextmanager
-def atomic(path: Path | str) -> Iterator[Path]:
-    """Yields a draft with the same suffix, which becomes `path` if the block ends well. Makes the folder."""
+def atomic(path: Path | str, suffix: str = "") -> Iterator[Path]:
+    """Yields a draft with that suffix or the same, which becomes `path` if the block ends well."""
     target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    draft = target.with_name(f".{secrets.token_hex(6)}{suffix or target.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch()
@@ -58,12 +58,14 @@ def write_text(path: Path | str, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_csv(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+def write_csv(
+    path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
+) -> None:
     """Text is escaped, None and NaN leave the cell empty, and numbers keep every digit."""
     # Excel reads UTF-8 only after a byte-order mark, which in turn trips simple readers of plain names.
     encoding = "utf-8" if "".join(header).isascii() else "utf-8-sig"
     with atomic(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
-        _write_rows(file, header, rows)
+        _write_rows(file, header, rows, delimiter)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
@@ -81,8 +83,10 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    writer = csv.writer(file, lineterminator="\n")
+def _write_rows(
+    file: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
+) -> None:
+    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(escape, header))
     writer.writerows(map(_cell, row) for row in rows)
 

@@ -1,6 +1,6 @@
 """From a file's unit and up axis to centimetres with y up, and a guess at both where the file is silent."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,7 +35,13 @@ def as_recorded(motion: Motion) -> Array:
     return motion.positions @ _matrix(motion.up, motion.dims) / motion.unit_cm
 
 
-def guess_unit(motion: Motion, candidates: Sequence[float]) -> float:
+def stated_unit(motion: Motion) -> tuple[str, Motion]:
+    """A unit that C3D and TRC can state, and the motion as if recorded in it: its own, or else mm."""
+    unit = next((name for name in ("cm", "m") if UNITS_CM[name] == motion.unit_cm), "mm")
+    return unit, replace(motion, unit_cm=UNITS_CM[unit])
+
+
+def guess_unit(motion: Motion) -> float:
     """The unit that gives the body the most human size. `motion` is still in the file's own."""
     body = _body(motion)
     if not len(body):
@@ -43,6 +49,7 @@ def guess_unit(motion: Motion, candidates: Sequence[float]) -> float:
     radius = np.nanmedian(np.linalg.norm(body - np.nanmedian(body, axis=1, keepdims=True), axis=-1))
     if radius < 1e-12:
         return motion.unit_cm
+    candidates = RIG_UNITS_CM if motion.bones or motion.joints else DECIMAL_UNITS_CM
     return min(candidates, key=lambda unit: abs(np.log(unit * radius / BODY_RADIUS_CM)))
 
 
@@ -56,7 +63,7 @@ def guess_up(motion: Motion) -> str:
     else:
         along = np.subtract(*np.nanpercentile(body, [90, 10], axis=1))  # (frames, 3) the body's extent
     along = along / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-12)
-    if np.percentile(along[:, "xyz".index(motion.up)], 95) > 0.7:
+    if np.percentile(along[:, "xyz".index(motion.up)], 95) > (0.7 if "head" in motion.joints else 0.45):
         return motion.up
     typical = np.median(along, axis=0)
     axis = np.abs(typical).argmax()

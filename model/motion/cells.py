@@ -34,20 +34,23 @@ def rows(text: Text, delimiter: str, after: int = 0) -> Iterator[Row]:
 
 
 def read_numbers(
-    text: Text, table: Iterator[Row], width: int, columns: list[int], rows_a_frame: int = 1
+    text: Text, table: Iterator[Row], width: int, columns: list[int], *, ragged: bool
 ) -> tuple[Array, list[int]]:
-    """(rows, columns) numbers, NaN where a cell is empty, and each row's line."""
+    """(rows, columns) numbers, NaN where a cell is empty, and each row's line.
+
+    Rows that are `ragged` may leave off empty cells at their end, as some spreadsheets do.
+    """
     parser, blocks, lines = _Parser(text), [], list[int]()
     while block := list(islice(table, CELLS_AT_ONCE // width + 1)):
         for line, cells in block:
-            if any(map(str.strip, cells[width:])):
-                raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
             if len(cells) < width and line == text.unfinished_line:
                 raise text.error(f"the file is cut short: the row has {len(cells)} of {width} cells", line)
-            cells += [""] * (width - len(cells))  # some programs leave off empty cells at the end
+            if any(map(str.strip, cells[width:])) or (len(cells) < width and not ragged):
+                raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
+            cells += [""] * (width - len(cells))
         blocks.append(parser.parse(block, columns))
         lines += [line for line, _ in block]
-        check_size(text.path, len(lines) // rows_a_frame, len(columns) // 3)
+        check_size(text.path, len(lines), len(columns) // 3)
     if not blocks:
         raise text.error("there are no frames")
     return np.concatenate(blocks), lines

@@ -1,39 +1,99 @@
-"""Which of a file's points are the standard joints, by the table in assets/rigs.toml."""
+"""Which of a file's points are the standard joints: by the user's earlier choice, or by assets/rigs.toml."""
 
+import json
 import re
 import tomllib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+from pydantic import TypeAdapter, ValidationError
 
 from model.assets import ASSETS
+from model.errors import FileError
 from model.motion.joints import JOINTS, LIMB_JOINTS, SIDES
+from model.output import write_text
 
 ENOUGH = 10  # joints that a rig must find
 
+Choice = tuple[list[str], dict[str, str]]  # a file's points, and the joints among them
+
 
 def recognise(points: Sequence[str]) -> dict[str, str]:
-    """Standard joint -> point, by the rig that finds the most. Empty if none fits."""
-    own = {_key(point): point for point in reversed(points)}
-    best: dict[str, str] = {}
-    for rig in _rigs():
-        found = {joint: own[key] for joint in JOINTS for key in reversed(rig.get(joint, [])) if key in own}
-        best = max(best, found, key=len)
-    return best if len(best) >= ENOUGH else {}
+    """Standard joint -> point. Empty if no rig fits."""
+    for known, joints in _choices():
+        if set(known) == set(points) >= set(joints.values()):
+            return joints
+    joints = suggest(points)
+    return joints if len(joints) >= ENOUGH else {}
+
+
+def suggest(points: Sequence[str]) -> dict[str, str]:
+    """The joints of the rig that finds the most, however few: a start for the user's own choice."""
+    own = {_key(name): point for point, name in reversed(_without_prefix(points).items())}
+    found = (
+        {joint: own[key] for joint in JOINTS for key in reversed(rig.get(joint, [])) if key in own}
+        for rig in _rigs()
+    )
+    return max(found, key=len)
+
+
+def remember_rig(points: Sequence[str], joints: Mapping[str, str]) -> None:
+    """From now on, files with just these points have these joints. No joints forgets the choice."""
+    choices = [choice for choice in _choices() if set(choice[0]) != set(points)]
+    if chosen := {joint: point for joint, point in joints.items() if point}:
+        choices.append((list(points), chosen))
+    write_text(_choices_file(), json.dumps(choices, indent=1))
+
+
+def toolbox_columns() -> tuple[str, ...]:
+    """The joints in the columns of the BioMotion Toolbox's data3d."""
+    return tuple(_table()["columns"]["data3d"])
+
+
+def _choices_file() -> Path:
+    return user_config_path("gestalt-viewer", appauthor=False) / "rigs.json"
+
+
+def _choices() -> list[Choice]:
+    if not (path := _choices_file()).is_file():
+        return []
+    try:
+        return TypeAdapter(list[Choice]).validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        raise FileError(path, "the remembered rigs cannot be read; repair or delete the file") from None
+
+
+def _without_prefix(points: Sequence[str]) -> dict[str, str]:
+    """Each point's name without a namespace, or the words that most begin with, such as Bip01."""
+    words = {point: re.split(r"[\s_]+", point.rpartition(":")[2]) for point in points}
+    while firsts := Counter(each[0] for each in words.values() if len(each) > 1):
+        ((first, count),) = firsts.most_common(1)
+        if count < 0.8 * len(points):
+            break
+        words = {point: each[1:] if each[0] == first and each[1:] else each for point, each in words.items()}
+    return {point: "".join(each) for point, each in words.items()}
 
 
 def _key(name: str) -> str:
-    """The name without its namespace, case and punctuation."""
-    return re.sub(r"^mixamorig\d*|[\W_]", "", name.rpartition(":")[2].lower())
+    return re.sub(r"^mixamorig\d*|[\W_]", "", name.lower())
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "rigs.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def _rigs() -> list[dict[str, list[str]]]:
     rigs = []
-    for rig in tomllib.loads((ASSETS / "rigs.toml").read_text(encoding="utf-8")).values():
+    for rig in _table()["rigs"].values():
         names = {joint: rig[joint] for joint in JOINTS if joint in rig}
         for side, mark in zip(SIDES, rig["sides"], strict=True):
-            names |= {
-                f"{side}_{joint}": [name.replace("*", mark) for name in rig[joint]] for joint in LIMB_JOINTS
-            }
+            for joint in LIMB_JOINTS:
+                names[f"{side}_{joint}"] = [name.replace("*", mark) for name in rig[joint]]
         rigs.append({joint: list(map(_key, choices)) for joint, choices in names.items()})
     return rigs

@@ -50,7 +50,7 @@ def read_table(text: Text, line: int, delimiter: str) -> Capture:
     if clock:
         columns.append([cell.strip() for cell in header].index(clock.string))
     width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
-    values, lines = read_numbers(text, table, width, columns)
+    values, lines = read_numbers(text, table, width, columns, ragged=delimiter != " ")
     time = None
     if clock:
         values, time = values[:, :-1], values[:, -1] / (1000 if (clock["unit"] or "").lower() == "ms" else 1)

@@ -14,6 +14,10 @@ class ClipSettings(Settings):
     rate: float = setting(0.0, "Frames a second. 0 takes the file's own.", 0, 10_000, unit="Hz")
     unit: Literal["auto", "mm", "cm", "m", "inch"] = setting("auto", "The file's unit of length.")
     up: Literal["auto", "x", "y", "z", "-x", "-y", "-z"] = setting("auto", "The file's axis that points up.")
+    dims: Literal["auto", "2", "3"] = setting(
+        "auto", "Coordinates of a point, in a file of bare numbers.", label="Dimensions"
+    )
+    beside: tuple[str, ...] = setting((), "A further file whose points move at the same time: another agent.")
     joints: dict[str, str] = setting(
         {}, "The file's point for each standard joint. Empty recognises the rig."
     )

@@ -24,7 +24,7 @@ def jumping_jack(figure: Figure) -> Curves:
     left = {
         "femur": _turn("zx", -REST_SPREAD - 2 + 18 * legs, -9 - 22 * crouch),
         "clavicle": _turn("z", -2 + 20 * arms**2),
-        "humerus": _turn("xzx", -20 - 90 * arms, -76 + 124 * arms, -4 + 10 * arms),
+        "humerus": _turn("xzx", 15 - 85 * arms, -79 + 122 * arms, -6 + 26 * arms),
     }
     for link in figure:
         if link.name[1:] in left and link.axes is not None:

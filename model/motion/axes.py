@@ -9,9 +9,10 @@ from model.motion.motion import Motion
 
 UNITS_CM = {"mm": 0.1, "cm": 1.0, "dm": 10.0, "m": 100.0, "inch": 2.54, "in": 2.54}
 DECIMAL_UNITS_CM = tuple(10.0**power for power in range(-6, 4))
-RIG_UNITS_CM = (*DECIMAL_UNITS_CM, 2.54, 2.54 / 0.45)  # animators also use inches, and CMU's own unit
-BODY_RADIUS_CM = 43.0  # the median distance of an adult's joints or markers from their middle
+RIG_UNITS_CM = (0.001, 0.01, 0.1, 1.0, 2.54, 2.54 / 0.45, 100.0)  # with inches, and CMU's own unit
+BODY_RADIUS_CM = 40.0  # the median distance of an adult's joints or markers from their middle
 BODY_POINTS = 10  # fewer are not taken for a body
+CLEARLY = 1.6  # times longer along one axis than along any other
 
 # Rotations, so that left stays left. The rows are the new x, y and z.
 _TO_Y_UP = {
@@ -54,7 +55,7 @@ def guess_unit(motion: Motion) -> float:
 
 
 def guess_up(motion: Motion) -> str:
-    """The format's usual axis, unless the body hardly ever lies along it."""
+    """The format's usual axis, unless the body stands clearly along another and hardly ever along that."""
     body = _body(motion)
     if not len(body):
         return motion.up
@@ -62,11 +63,11 @@ def guess_up(motion: Motion) -> str:
         along = np.nan_to_num(body[:, list(motion.joints).index("head")] - np.nanmean(body, axis=1))
     else:
         along = np.subtract(*np.nanpercentile(body, [90, 10], axis=1))  # (frames, 3) the body's extent
-    along = along / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-12)
-    if np.percentile(along[:, "xyz".index(motion.up)], 95) > (0.7 if "head" in motion.joints else 0.45):
-        return motion.up
     typical = np.median(along, axis=0)
-    axis = np.abs(typical).argmax()
+    _, second, axis = np.abs(typical).argsort()
+    usual = np.percentile(along[:, "xyz".index(motion.up)], 95)
+    if abs(typical[axis]) <= CLEARLY * max(abs(typical[second]), usual):
+        return motion.up
     return ("-" if typical[axis] < 0 else "") + "xyz"[axis]
 
 

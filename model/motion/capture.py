@@ -37,7 +37,7 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def marker_names(labels: Sequence[str]) -> tuple[str, ...]:
-    """Without the subject's prefix, so that a model fits the next subject too; with it, if they then clash."""
+    """Without the subject's prefix, so that a model fits the next subject too, unless they then clash."""
     bare = [label.rpartition(":")[2] for label in labels]
     return distinct(bare if len(set(bare)) == len(set(labels)) else labels)
 

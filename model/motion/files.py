@@ -174,7 +174,7 @@ def _together(motion: Motion, other: Motion, path: Path) -> Motion:
 
 
 def _without_calibration_pose(motion: Motion) -> Motion:
-    """Exporters put a T-pose before a skeleton's motion. The next frame takes its place, so none is renumbered."""
+    """Exporters put a T-pose first. The next frame takes its place, so that none is renumbered."""
     if not motion.bones or len(motion) < 4:
         return motion
     first, *later = np.linalg.norm(np.diff(motion.positions[:8], axis=0), axis=-1).mean(axis=-1)

@@ -16,7 +16,7 @@ from model.motion.rigs import toolbox_columns
 from model.motion.table import TITLE_LINES
 from model.motion.text import Text, quoted
 
-CLEARLY = 3  # times more rigid in one reading of the columns than in the other
+CLEARLY = 2  # times more rigid in one reading of the columns than in the other
 
 
 def read_plain(text: Text, dims: str) -> Capture:
@@ -119,8 +119,9 @@ def _slack(positions: Array) -> float:
         distances = np.linalg.norm(sample[:, :, None] - sample[:, None], axis=-1)
         seen = np.isfinite(distances).sum(axis=0)
         mean = np.nansum(distances, axis=0) / seen
-        variation = np.sqrt(np.nansum((distances - mean) ** 2, axis=0) / (seen - 1)) / mean
-    return float(np.median(np.fmin.reduce(variation, axis=1)))
+        variation = np.sqrt(np.nansum((distances - mean) ** 2, axis=0) / (seen - 1))
+    np.fill_diagonal(variation, np.nan)
+    return float(np.mean(np.fmin.reduce(variation, axis=1)))
 
 
 def _capture(path: Path, positions: Array, time: Array | None = None, lines: Sequence[int] = ()) -> Capture:

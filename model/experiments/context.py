@@ -9,8 +9,10 @@ import numpy as np
 
 from model.arrays import Array
 from model.experiments.workshop import Workshop
+from model.gestalt.files import save_model
 from model.gestalt.model import GestaltModel
 from model.motion.recordings import Recordings
+from model.progress import Progress, silent
 
 T = TypeVar("T")
 Arrays = dict[str, Array]
@@ -21,6 +23,7 @@ class Context:
     recordings: Recordings  # one that is missing raises a GestaltError, and the report says so
     workshop: Workshop
     quick: bool = False
+    progress: Progress = silent  # runs from 0 to 1 in each call that does work
 
     def size(self, full: T, quick: T) -> T:
         """A count, length or grid: the one for a full run, or the one for a quick look."""
@@ -43,16 +46,16 @@ class Context:
 
     def each(self, job: Callable[..., Mapping[str, Any]], calls: Iterable[Sequence[Any]]) -> list[Arrays]:
         """Like `map`, for results that differ in shape."""
-        files = self.workshop.make(_save_arrays, ".npz", [(job, *call) for call in calls], "running trials")
+        files = self.workshop.make(_save_arrays, ".npz", [(job, *call) for call in calls], self.progress)
         return [_load_arrays(file) for file in files]
 
     def networks(self, train: Callable[..., GestaltModel], *arguments: Any) -> list[Path]:
-        """The model files of `train(*arguments, seed)` for each seed. Experiments that ask alike share them."""
+        """The model file of `train(*arguments, seed)` for each seed. Experiments share equal ones."""
         return self.trained([(train, *arguments, seed) for seed in self.seeds])
 
     def trained(self, calls: Iterable[Sequence[Any]]) -> list[Path]:
         """The model file of each (train, *arguments)."""
-        return self.workshop.make(_save_network, ".safetensors", calls, "training networks")
+        return self.workshop.make(_save_network, ".safetensors", calls, self.progress)
 
 
 def _save_arrays(path: Path, job: Callable[..., Mapping[str, Any]], *arguments: Any) -> None:
@@ -65,6 +68,4 @@ def _load_arrays(path: Path) -> Arrays:
 
 
 def _save_network(path: Path, train: Callable[..., GestaltModel], *arguments: Any) -> None:
-    from model.gestalt.files import save_model
-
     save_model(train(*arguments), path)

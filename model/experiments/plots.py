@@ -53,13 +53,16 @@ def panels(columns: int = 1, rows: int = 1, height: float = 2.4, **options: Any)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
-def curves(axes: Axes, data: pd.DataFrame, x: str, y: str, by: str | None = None, title: str = "") -> None:
+def curves(
+    axes: Axes, data: pd.DataFrame, x: str, y: str, by: str | None = None, title: str = "", band: bool = True
+) -> None:
     """The mean of y at each x, in a band of ± one standard deviation; a line for each value of `by`."""
     for label, rows, colour, marker in _series(data, by):
         values = rows.groupby(x)[y]
         mean, deviation = values.mean(), values.std(ddof=0)
-        low, high = (np.clip(mean + sign * deviation, rows[y].min(), rows[y].max()) for sign in (-1, 1))
-        axes.fill_between(mean.index, low, high, color=colour, alpha=0.16, linewidth=0)
+        if band:  # cut off at the values' range, so that a share never seems to pass 100%
+            low, high = (np.clip(mean + sign * deviation, rows[y].min(), rows[y].max()) for sign in (-1, 1))
+            axes.fill_between(mean.index, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(mean, color=colour, label=label, marker=marker if len(mean) <= MARKED_POINTS else "")
     _label(axes, x, y, by, title)
 
@@ -114,6 +117,27 @@ def level(axes: Axes, value: float, label: str = "") -> None:
     axes.axhline(value, color=GREY, linestyle=":", linewidth=0.9)
     place = axes.get_yaxis_transform()
     axes.text(1, value, label, transform=place, color=GREY, fontsize=6.5, ha="right", va="bottom")
+
+
+def logarithmic(axes: Axes, ticks: Sequence[float]) -> None:
+    """Makes the x axis logarithmic, with plain numbers at those places."""
+    axes.set_xscale("log")
+    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes.minorticks_off()
+
+
+def legend_above(figure: Figure) -> None:
+    """Moves the panels' legends into one row above them, where it hides no curve."""
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        if legend := axes.get_legend():
+            handles, labels = axes.get_legend_handles_labels()
+            entries |= zip(labels, handles, strict=True)
+            title = legend.get_title().get_text()
+            legend.remove()
+    if entries:
+        columns = min(len(entries), 4 if len(figure.axes) > 1 else 3)
+        figure.legend(entries.values(), entries, title=title, loc="outside upper center", ncols=columns)
 
 
 def _series(data: pd.DataFrame, by: str | None) -> Iterator[tuple[str, pd.DataFrame, str, str]]:

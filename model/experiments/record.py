@@ -1,14 +1,25 @@
 """Runs a batch of trials through the run loop, and keeps what was measured."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from model.arrays import Array
+from model.gestalt import training
 from model.gestalt.files import load_model
+from model.gestalt.model import GestaltModel
+from model.motion.motion import Motion
 from model.run import Run, Snapshot, Trial
 from model.settings.observer import ObserverSettings
+from model.settings.training import TrainingSettings
+
+Measure = Callable[[Snapshot], Mapping[str, Array]]
+
+
+def train(clips: Sequence[Motion], settings: TrainingSettings, seed: int) -> GestaltModel:
+    """A job for `Context.networks`."""
+    return training.train(clips, settings.changed({"seed": seed}))
 
 
 def measures(snapshot: Snapshot) -> dict[str, Array]:
@@ -29,18 +40,27 @@ def record(
     trials: Sequence[Trial],
     observer: ObserverSettings,
     steps: int,
-    measure: Callable[[Snapshot], Mapping[str, Array]] = measures,
+    measure: Measure = measures,
 ) -> dict[str, Array]:
     """A job for `Context.map`: each measure as (trials, steps, ...), and the last `binding`."""
+    return series(Run(load_model(model), trials, observer).steps(steps), measure)
+
+
+def series(snapshots: Iterable[Snapshot], measure: Measure = measures) -> dict[str, Array]:
     history = []
-    for snapshot in Run(load_model(str(model)), trials, observer).steps(steps):
+    for snapshot in snapshots:
         history.append(measure(snapshot))
-    series = {name: np.stack([step[name] for step in history], axis=1) for name in history[0]}
-    return series | {"binding": sorted_binding(snapshot)}
+    stacked = {name: np.stack([step[name] for step in history], axis=1) for name in history[0]}
+    return stacked | {"binding": _unshuffled_binding(snapshot)}
 
 
-def sorted_binding(snapshot: Snapshot) -> Array:
-    """(trials, joints, dots), with the shuffle undone: the joints' own dots first, then the distractors."""
+def first_step(met: Array) -> Array:
+    """(..., steps) booleans to the first step that is true; inf where none is."""
+    return np.where(met.any(axis=-1), met.argmax(axis=-1), np.inf)
+
+
+def _unshuffled_binding(snapshot: Snapshot) -> Array:
+    """(trials, joints, dots): the joints' own dots first, then the distractors."""
     source = snapshot.truth.source
     order = np.argsort(np.where(source < 0, source.max() + 1, source), axis=-1, kind="stable")
     return np.take_along_axis(snapshot.percept.binding, order[:, None], axis=-1)

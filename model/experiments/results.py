@@ -50,3 +50,12 @@ def tidy(axes: Mapping[str, Iterable[Any]], values: Mapping[str, ArrayLike]) -> 
 def spread(values: ArrayLike, unit: str = "", digits: int = 1) -> str:
     """Mean ± standard deviation, as in "2.1 ± 0.3 cm". The unit follows as given."""
     return f"{np.mean(values):.{digits}f} ± {np.std(values):.{digits}f}{unit}"  # type: ignore[arg-type]
+
+
+def duration(steps: ArrayLike) -> str:
+    """Steps to a criterion, as mean ± standard deviation, and how many trials (inf) never met it."""
+    met = np.extract(np.isfinite(steps), steps)
+    if not met.size:
+        return "never"
+    missed = np.size(steps) - met.size
+    return spread(met, " steps", 0) + (f" (never in {missed} of {np.size(steps)})" if missed else "")

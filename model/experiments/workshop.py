@@ -1,62 +1,74 @@
 """Makes files in parallel, each once: the reason that an interrupted run resumes."""
 
 import os
+import signal
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future, as_completed
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 
 import joblib
 from joblib.externals.loky import ProcessPoolExecutor
 
-from model.progress import Progress, silent
+from model.progress import Progress
 
-POLL_SECONDS = 0.2  # how soon a cancellation is noticed
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+IDLE_SECONDS = 600  # after which a worker ends, should its parent have been killed
 
 
 class Workshop:
-    """Files are named by a hash of all that went into them; `folder` must change with the code."""
+    """Files are named by a hash of all that went into them; `folder` must change with the code.
 
-    def __init__(self, folder: Path, jobs: int = 1, progress: Progress = silent) -> None:
-        self.folder, self.progress = folder, progress
-        # joblib's executor rather than its Parallel, which cannot be stopped between two results.
-        self._pool = ProcessPoolExecutor(jobs, env=ONE_THREAD) if jobs > 1 else None
+    Several threads may use it at once. Without workers, the calling thread does the work itself.
+    """
+
+    def __init__(self, folder: Path, workers: int = 0) -> None:
+        self.folder = folder
+        self._making: dict[Path, Future[None]] = {}
+        self._lock = Lock()
+        self._pool = None
+        if workers:
+            # joblib's executor rather than its Parallel, which cannot be stopped between two results.
+            self._pool = ProcessPoolExecutor(
+                workers,
+                timeout=IDLE_SECONDS,
+                env=ONE_THREAD,
+                initializer=signal.signal,
+                initargs=(signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is the parent's to handle
+            )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        """Stops at once. Whoever still waits for a result gets an exception."""
         if self._pool:
             self._pool.shutdown(kill_workers=True)
 
     def make(
-        self, write: Callable[..., None], suffix: str, calls: Iterable[Sequence[Any]], doing: str
+        self, write: Callable[..., None], suffix: str, calls: Iterable[Sequence[Any]], progress: Progress
     ) -> list[Path]:
         """The file that `write(path, *call)` writes, for each call."""
-        calls = [tuple(call) for call in calls]
-        paths = [self.folder / f"{joblib.hash(call)}{suffix}" for call in calls]
-        missing = {path: call for path, call in zip(paths, calls, strict=True) if not path.exists()}
+        named = [(self.folder / f"{joblib.hash(tuple(call))}{suffix}", call) for call in calls]
+        missing = {path: call for path, call in named if not path.exists()}
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.do(_write_whole, [(write, path, call) for path, call in missing.items()], doing)
-        return paths
+        if self._pool:
+            with self._lock:
+                for path in [path for path in missing if path not in self._making]:
+                    self._making[path] = self._pool.submit(_write_whole, write, path, missing[path])
+            finished = (future.result() for future in as_completed(self._making[path] for path in missing))
+        else:
+            finished = (_write_whole(write, path, call) for path, call in missing.items())
+        for count, _ in enumerate(finished, 1):
+            progress(count / len(missing), f"{count} of {len(missing)}")
+        return [path for path, _ in named]
 
-    def do(self, job: Callable[..., Any], calls: Sequence[Sequence[Any]], doing: str) -> list[Any]:
-        """`job(*call)` for each call, with nothing kept."""
+    def each(self, job: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+        """`job(item)` for each item, with nothing kept."""
         if self._pool is None:
-            results = []
-            for number, call in enumerate(calls):
-                self.progress(number / len(calls), doing)
-                results.append(job(*call))
-            return results
-        futures: list[Future[Any]] = [self._pool.submit(job, *call) for call in calls]
-        waiting = set(futures)
-        while waiting:
-            self.progress(1 - len(waiting) / len(calls), doing)
-            done, waiting = wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
-            for future in done:
-                future.result()  # a failure need not wait for the others
-        return [future.result() for future in futures]
+            return [job(item) for item in items]
+        return [future.result() for future in [self._pool.submit(job, item) for item in items]]
 
 
 def _write_whole(write: Callable[..., None], path: Path, call: Sequence[Any]) -> None:

@@ -1,0 +1,56 @@
+"""Masks of static, moving and scrambled dots
+
+An upright test walker is shown for a second among other dots. Static ones stand still, moving ones swing
+on random paths, and scrambled ones each copy a joint's motion in a random place. For people, a mask that
+moves like the walker is the hardest; the thesis (4.4) finds the same order with two dots.
+"""
+
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.observers.curves import SEARCH, TOLD_VIEW, UNTOLD, compare, contrast, right_at
+from model.experiments.outcomes import RIGHT
+from model.experiments.results import Claim, Figure, Result, spread
+
+KINDS = ("static", "moving", "scrambled")
+COUNT, KIND = "Mask dots", "Mask"
+OBSERVERS = (SEARCH, UNTOLD, TOLD_VIEW)
+
+
+def run(context: Context) -> Result:
+    counts = context.size((0, 5, 15, 30), (0, 30))
+    conditions = [
+        ({KIND: kind, COUNT: count}, {"distractor_kind": kind, "distractors": count})
+        for count in counts
+        for kind in KINDS
+    ]
+    data = compare(context, OBSERVERS, conditions)
+
+    plot, axes = plots.panels(len(OBSERVERS), sharey=True)
+    for panel, observer in zip(axes, OBSERVERS, strict=True):
+        plots.curves(panel, data[data["Observer"] == observer], COUNT, RIGHT, KIND, observer.capitalize())
+        panel.set(xticks=counts, ylim=(0, 103))
+        panel.label_outer()
+
+    crowded = {kind: {KIND: kind, COUNT: counts[-1]} for kind in KINDS}
+    searched = [right_at(data, SEARCH, where) for where in crowded.values()]
+    static, _, scrambled = (right_at(data, TOLD_VIEW, where) for where in crowded.values())
+    claims = [
+        Claim(
+            "A mask hinders the gradient observer, even when it is told the perspective.",
+            "reliably more joints right with no mask than among 30 scrambled dots",
+            *contrast(right_at(data, TOLD_VIEW, {KIND: "scrambled", COUNT: 0}), scrambled),
+        ),
+        Claim(
+            "A static mask hinders it less than a scrambled walker (4.4).",
+            "reliably more joints right among 30 static dots",
+            *contrast(static, scrambled),
+        ),
+        Claim(
+            "Our target: the search observer finds the walker among 30 dots.",
+            "at least 90% of joints right among static, moving and scrambled ones",
+            "; ".join(spread(right, "%", 0) for right in searched),
+            all(right.mean() >= 90 for right in searched),
+        ),
+    ]
+    caption = "Accuracy against the number and kind of mask dots."
+    return Result(claims, [Figure("masks", caption, plot, data, main=True)])

@@ -1,0 +1,51 @@
+"""Lock time against the angle of rotation
+
+The six test walkers are turned about the vertical axis, and watched for two seconds. An observer has
+locked once every joint is right and the rotation is within 20°, and both stay so. People need longer
+the further a figure is turned; the thesis (4.5) claims the same of its rule.
+
+In this and the other curves, the search observer has the built-in model of all actions. The gradient
+observer has the model of walking, on which it does best. A point is 18 trials.
+"""
+
+from scipy.stats import spearmanr
+
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.observers.curves import SEARCH, TOLD_BINDING, UNTOLD, compare
+from model.experiments.outcomes import LOCK, LOCKED
+from model.experiments.results import Claim, Figure, Result
+
+ANGLE = "Rotation about the vertical (°)"
+SECONDS = 2
+
+
+def run(context: Context) -> Result:
+    angles = context.size((0, 15, 30, 45, 60, 90, 120, 150, 180), (0, 45, 90, 180))
+    conditions = [({ANGLE: angle}, {"rotation_y": angle}) for angle in angles]
+    data = compare(context, (SEARCH, UNTOLD, TOLD_BINDING), conditions, SECONDS)
+
+    plot, axes = plots.panels(2, sharex=True)
+    plots.curves(axes[0], data, ANGLE, LOCK, "Observer")
+    plots.curves(axes[1], data, ANGLE, LOCKED, "Observer", band=False)
+    axes[0].set(xticks=range(0, 181, 30), ylim=(0, None))
+    plots.legend_above(plot)
+
+    times = data.fillna({LOCK: SECONDS}).groupby(["Observer", ANGLE])[LOCK].median()
+    rank = spearmanr(angles, times[TOLD_BINDING]).statistic
+    claims = [
+        Claim(
+            "Told the binding, the gradient observer locks later the further the walker is turned (4.5).",
+            "a rank correlation of angle and median lock time above 0.8",
+            f"{rank:.2f}",
+            rank > 0.8,
+        ),
+        Claim(
+            "Our target: the search observer locks at once, at every angle.",
+            "a median within 0.25 s at each",
+            f"{times[SEARCH].min():.2f} to {times[SEARCH].max():.2f} s",
+            times[SEARCH].max() <= 0.25,
+        ),
+    ]
+    caption = "The lock time of the trials that lock, and their share, against the angle of rotation."
+    return Result(claims, [Figure("rotation", caption, plot, data, main=True)])

@@ -1,0 +1,83 @@
+"""Results as files: the HTML page, results.json, and each figure as PNG, PDF and CSV."""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+
+import jinja2
+import matplotlib
+import pandas as pd
+
+from model.experiments.catalogue import Experiment
+from model.experiments.plots import STYLE
+from model.experiments.results import Figure, Result
+from model.output import csv_text
+
+PAGE, RESULTS, FIGURES = "report.html", "results.json", "figures.json"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    experiment: Experiment
+    result: Result = field(default_factory=lambda: Result(()))
+    files: Mapping[str, bytes] = field(default_factory=dict)  # of its figures
+    problem: str = ""  # why it did not run
+
+
+def figure_files(figure: Figure) -> dict[str, bytes]:
+    files = {f"{figure.name}.csv": table_file(figure.data)}
+    with matplotlib.rc_context(STYLE):
+        for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
+            figure.plot.savefig(content := BytesIO(), format=suffix, metadata=metadata)
+            figure.plot.set_layout_engine("none")  # laying out is most of the cost, and once is enough
+            files[f"{figure.name}.{suffix}"] = content.getvalue()
+    return files
+
+
+def table_file(data: pd.DataFrame) -> bytes:
+    """With a byte-order mark only where Excel needs one to read the units."""
+    text = csv_text(list(map(str, data.columns)), data.itertuples(index=False))
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def summary(chapters: Sequence[Chapter]) -> str:
+    verdicts = [bool(claim.holds) for chapter in chapters for claim in chapter.result.claims]
+    failed = sum(bool(chapter.problem) for chapter in chapters)
+    rest = f"; {failed} of {len(chapters)} experiments did not run" if failed else ""
+    return f"{sum(verdicts)} of {len(verdicts)} claims hold{rest}"
+
+
+def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
+    """By their paths within the output folder."""
+    files, claims, figures = {}, [], []
+    for chapter in chapters:
+        name, result = chapter.experiment.name, chapter.result
+        tables = {f"{table.name}.csv": table_file(table.data) for table in result.tables}
+        files |= {f"{name}/{file}": content for file, content in {**chapter.files, **tables}.items()}
+        claims += [{"experiment": name, **asdict(c), "holds": bool(c.holds)} for c in result.claims]
+        figures += [
+            {"experiment": name, "name": f.name, "caption": f.caption, "main": f.main} for f in result.figures
+        ]
+    files[RESULTS] = json.dumps(claims, indent=2).encode()
+    files[FIGURES] = json.dumps(figures, indent=2).encode()
+    files[PAGE] = _page(chapters, quick).encode()
+    return files
+
+
+def _page(chapters: Sequence[Chapter], quick: bool) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda content: b64encode(content).decode()
+    environment.filters["cell"] = lambda value: f"{value:.4g}" if isinstance(value, float) else value
+    return environment.get_template("report.html").render(
+        chapters=chapters, quick=quick, summary=summary(chapters), version=version("gestalt-viewer")
+    )

@@ -1,0 +1,83 @@
+"""4.5 The thesis's settings as printed, beside ours (Tables 4.2, 4.3 and 4.5)
+
+Our defaults depart from the thesis in how the networks are built and trained, and in the rates of the
+inference. Here both kinds of network meet both sets of rates, in the third binding experiment and under
+the perturbation of Fig. 4.11. Where the thesis is silent, "printed" takes the usual choice: a plain VAE,
+with a KL weight of 1. Its translation rate is read in CMU file units. Both kinds get as many updates.
+"""
+
+import numpy as np
+import pandas as pd
+
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.outcomes import FBE, OD, TD
+from model.experiments.record import first_step
+from model.experiments.results import Claim, Figure, Result, Table, duration, spread
+from model.experiments.thesis import protocol
+from model.experiments.thesis.protocol import FBE_CRITERION, OD_CRITERION, TD_CRITERION
+from model.settings.gradient import GradientSettings
+from model.settings.thesis import PRINTED_RULE, PRINTED_TRAINING
+
+CONDITIONS = {
+    "ours": ({}, {}),
+    "as printed": (PRINTED_TRAINING, PRINTED_RULE),
+    "printed networks, our rates": (PRINTED_TRAINING, {}),
+    "our networks, printed rates": ({}, PRINTED_RULE),
+}
+
+
+def run(context: Context) -> Result:
+    bound, turned = [], []
+    for network, rule in CONDITIONS.values():
+        networks = protocol.networks(context, network)
+        bound.append(protocol.bind(context, networks, rule))
+        turned.append(protocol.turn(context, networks, rule, protocol.FIG_4_11))
+    fbe = np.concatenate([one["fbe"] for one in bound])
+    od, td = (np.concatenate([one[name] for one in turned]) for name in ("od", "td"))
+
+    tables = [protocol.courses("Settings", list(CONDITIONS), v) for v in ({FBE: fbe}, {OD: od, TD: td})]
+    data = tables[0].merge(tables[1], how="left")
+    plot, axes = plots.panels(3, height=2.6)
+    for panel, measure, criterion in zip(
+        axes, (FBE, OD, TD), (FBE_CRITERION, OD_CRITERION, TD_CRITERION), strict=True
+    ):
+        plots.curves(panel, data.dropna(subset=measure), "Step", measure, "Settings")
+        plots.level(panel, criterion)
+        panel.set_ylim(bottom=0)
+    plots.legend_above(plot)
+
+    claims = []
+    for index, whose in ((1, "With the settings as printed"), (0, "With our settings")):
+        steps = first_step(fbe[index] < FBE_CRITERION)
+        claims += [
+            Claim(
+                f"{whose}, the dots are bound (Table 4.4).",
+                "FBE below 3 within about 400 steps, and at the end",
+                f"below 3: {duration(steps)}; at the end {spread(fbe[index, ..., -1])}",
+                steps.mean() <= 400 and fbe[index, ..., -1].mean() < FBE_CRITERION,
+            ),
+            Claim(
+                f"{whose}, the perspective is found (Fig. 4.11).",
+                f"within {OD_CRITERION}° and {TD_CRITERION} cm at the end",
+                f"{spread(od[index, ..., -1], '°')} and {spread(td[index, ..., -1], ' cm')}",
+                od[index, ..., -1].mean() < OD_CRITERION and td[index, ..., -1].mean() < TD_CRITERION,
+            ),
+        ]
+    caption = "Binding (left) and perspective taking (middle and right), with the criteria dotted."
+    return Result(claims, [Figure("as-printed", caption, plot, data)], [_differences(context)])
+
+
+def _differences(context: Context) -> Table:
+    rows = [
+        (f"{group}.{path}", printed, ours.value(path))
+        for group, ours, values in (
+            ("training", protocol.training_settings(context, {}), PRINTED_TRAINING),
+            ("observer.gradient", GradientSettings(), PRINTED_RULE),
+        )
+        for path, printed in values.items()
+        if printed != ours.value(path)
+    ]
+    return Table(
+        "settings", "The settings that differ.", pd.DataFrame(rows, columns=["Setting", "Printed", "Ours"])
+    )

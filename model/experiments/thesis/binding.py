@@ -1,0 +1,86 @@
+"""4.3 Feature binding (Figs. 4.4 and 4.5)
+
+The gradient observer is told the perspective, and must find which dot is which of the thesis's 15
+points. Every network watches the thesis's two test walkers, 05_01 and 12_01. The three experiments
+have the loss weights of Table 4.3: raw values; population codes of posture alone; and population codes
+of posture, direction and magnitude. Raw values give far smaller gradients, so they get a binding rate of
+their own, chosen on the training walker.
+"""
+
+import numpy as np
+
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.outcomes import FBE
+from model.experiments.results import Claim, Figure, Result, spread
+from model.experiments.thesis.materials import POINTS
+from model.experiments.thesis.protocol import FBE_CRITERION, RAW, bind, courses, filmstrip, networks
+
+EXPERIMENTS = {  # Table 4.3; the third's weights are the defaults
+    "1: raw values": (RAW, {"posture_weight": 5, "direction_weight": 1, "binding_rate": 1}),
+    "2: posture codes": ({}, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
+    "3: all codes": ({}, {}),
+}
+
+
+def run(context: Context) -> Result:
+    runs = [bind(context, networks(context, code), rule) for code, rule in EXPERIMENTS.values()]
+    fbe, right, binding = (
+        np.concatenate([run[name] for run in runs]) for name in ("fbe", "right", "binding")
+    )
+    data = courses("Experiment", list(EXPERIMENTS), {FBE: fbe})
+
+    plot, axes = plots.panels(3, 2, height=2.15, height_ratios=(1.35, 1))
+    for column, label in enumerate(EXPERIMENTS):
+        key = "Binding strength" if column == 2 else ""
+        plots.heatmap(axes[column], binding[column].mean(axis=(0, 1)), POINTS, POINTS, key, label)
+        plots.curves(axes[3 + column], data[data["Experiment"] == label], "Step", FBE)
+        plots.level(axes[3 + column], FBE_CRITERION)
+        axes[3 + column].set_ylim(0, len(POINTS) + 0.5)
+    figures = [
+        Figure(
+            "fig-4-4",
+            "Fig. 4.4. Above, the mean binding of each joint (rows) to each dot (columns) at the end. "
+            "Below, its error over time; the dotted line is the thesis's criterion.",
+            plot,
+            data,
+            main=True,
+        ),
+        filmstrip(
+            "fig-4-5",
+            "Fig. 4.5. The first network binds walker 05_01: each joint at the weighted mean of its dots.",
+            runs[-1]["body"][0, 0, 0],
+            azimuth=60,
+        ),
+    ]
+
+    raw, posture, whole = last = fbe[..., -1]
+    step = min(400, right.shape[-1] - 1)
+    fallen = last < fbe[..., 0]
+    claims = [
+        Claim(
+            "The binding error falls with every kind of code (Fig. 4.4).",
+            "lower at the end than at the start, in every trial",
+            f"in {fallen.sum()} of {fallen.size} trials",
+            fallen.all(),
+        ),
+        Claim(
+            "Population codes bind better than raw values (Fig. 4.4).",
+            "a lower final FBE in experiments 2 and 3 than in 1",
+            f"{spread(posture)} and {spread(whole)} against {spread(raw)}",
+            max(posture.mean(), whole.mean()) < raw.mean(),
+        ),
+        Claim(
+            "All submodalities bind better than posture alone (Fig. 4.4).",
+            "a lower final FBE in experiment 3 than in 2",
+            f"{spread(whole, digits=2)} against {spread(posture, digits=2)}",
+            whole.mean() < posture.mean(),
+        ),
+        Claim(
+            "With all codes, the dots have found their joints by about step 400 (Fig. 4.5).",
+            "at least 95% of joints right",
+            f"{spread(100 * right[-1, ..., step], '%', 0)} at step {step}",
+            right[-1, ..., step].mean() >= 0.95,
+        ),
+    ]
+    return Result(claims, figures)

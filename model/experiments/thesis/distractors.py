@@ -1,0 +1,89 @@
+"""4.4 Binding among distractors (Figs. 4.6 and 4.7, Table 4.4)
+
+As the third binding experiment, with two more dots. The static ones stand near the hip and above the
+head; the thesis gives no coordinates, so the places are ours. The moving ones are the walker's own
+right toe and left wrist, which lie a few centimetres from the foot, the radius and the hand.
+"""
+
+import numpy as np
+import pandas as pd
+
+from model.arrays import Array
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.outcomes import FBE
+from model.experiments.record import first_step
+from model.experiments.results import Claim, Figure, Result, Table, duration, spread
+from model.experiments.thesis.materials import POINTS
+from model.experiments.thesis.protocol import FBE_CRITERION, bind, courses, networks
+from model.settings.stimulus import StimulusSettings
+
+CONDITIONS = {
+    "none": StimulusSettings(),
+    "static": StimulusSettings(fixed_points=((25, 0, 0), (0, 80, 0))),
+    "moving": StimulusSettings(extra_points=("rtoes", "lwrist")),
+}
+EXTRA_DOTS = {"static": ("by the hip", "overhead"), "moving": ("rtoes", "lwrist")}
+THESIS_STEPS = np.array([400, 650, 900])  # Table 4.4
+NEGLECTED = 0.5  # no joint holds a neglected dot more strongly
+
+
+def run(context: Context) -> Result:
+    runs = bind(context, networks(context), {}, *CONDITIONS.values())
+    steps = first_step(runs["fbe"] < FBE_CRITERION)
+    data = courses("Distractors", list(CONDITIONS), {FBE: runs["fbe"]})
+
+    plot, axes = plots.panels(3, height=2.6)
+    claims = []
+    for panel, (kind, dots), binding in zip(axes, EXTRA_DOTS.items(), runs["binding"][1:], strict=False):
+        key = "Binding strength" if kind == "moving" else ""
+        plots.heatmap(panel, binding.mean(axis=(0, 1)), POINTS, POINTS + dots, key, f"Two {kind} distractors")
+        strongest = binding[..., len(POINTS) :].max(axis=-2)
+        claims.append(
+            Claim(
+                f"No joint takes a {kind} distractor (4.4).",
+                f"a distractor's strongest binding ends below {NEGLECTED}",
+                spread(strongest, digits=2),
+                strongest.mean() < NEGLECTED,
+            )
+        )
+    plots.curves(axes[2], data, "Step", FBE, "Distractors")
+    plots.level(axes[2], FBE_CRITERION)
+    axes[2].set_ylim(bottom=0)
+    caption = "Figs. 4.6 and 4.7. The mean final binding, with the distractors last, and its error over time."
+
+    table = {
+        "Distractors": list(CONDITIONS),
+        "Thesis (steps)": THESIS_STEPS,
+        "Here": map(duration, steps),
+        "Final FBE": map(spread, runs["fbe"][..., -1]),
+    }
+    return Result(
+        claims + _timing_claims(steps, runs["fbe"].shape[-1]),
+        [Figure("fig-4-6-and-4-7", caption, plot, data)],
+        [Table("table-4-4", "Table 4.4. Until FBE first falls below 3.", pd.DataFrame(table))],
+    )
+
+
+def _timing_claims(steps: Array, limit: int) -> list[Claim]:
+    none, static, moving = np.minimum(steps, limit).mean(axis=(1, 2))  # never counts as the whole run
+    return [
+        Claim(
+            "Static distractors are easier than moving ones (Table 4.4).",
+            "FBE below 3 after about 650 against 900 steps; sooner, at least",
+            f"{duration(steps[1])} against {duration(steps[2])}",
+            static < moving,
+        ),
+        Claim(
+            "Static distractors delay the binding (Table 4.4).",
+            "about 650 against 400 steps; later, at least",
+            f"{duration(steps[1])} against {duration(steps[0])}",
+            none < static,
+        ),
+        Claim(
+            "Our target: FBE falls below 3 in half the thesis's steps, with each kind of distractor.",
+            "in every trial, and on average within 200, 325 and 450 steps",
+            "; ".join(map(duration, steps)),
+            (steps.mean(axis=(1, 2)) <= THESIS_STEPS / 2).all(),
+        ),
+    ]

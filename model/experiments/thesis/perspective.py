@@ -1,0 +1,120 @@
+"""4.5 Perspective taking (Figs. 4.8 to 4.11)
+
+The gradient observer is told the binding, and must undo a shift and a rotation of the two test walkers,
+with the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8 and 4.9 are ours, as our copy
+of the thesis lacks the legends. Those of Figs. 4.10 and 4.11 are the thesis's, with its lengths read as
+CMU file units of 5.644 cm. Raw values get rates of their own, chosen on the training walker.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from model.arrays import Array
+from model.experiments import plots
+from model.experiments.context import Arrays, Context
+from model.experiments.outcomes import OD, TD
+from model.experiments.record import first_step
+from model.experiments.results import Claim, Figure, Result, duration, spread
+from model.experiments.thesis.protocol import (
+    FIG_4_11,
+    OD_CRITERION,
+    RAW,
+    TD_CRITERION,
+    courses,
+    filmstrip,
+    networks,
+    turn,
+    viewed,
+)
+
+ROTATIONS = ((10, 15, 10), (30, 20, -30), (45, -55, 40), (-70, 60, 65), (85, 85, 85))
+SHIFTS = ((6, -6, 6), (-12, 14, 10), (25, -20, -25), (-40, 35, 40), (60, -55, 60))
+FIG_4_10 = viewed((0, 60, 0), (0, 28, 0))
+RAW_RATES = {"rotation_rate": 1e-3, "translation_rate": 2.5}
+
+
+def run(context: Context) -> Result:
+    stimuli = [*map(viewed, ROTATIONS), *(viewed(cm=shift) for shift in SHIFTS), FIG_4_10, FIG_4_11]
+    coded = turn(context, networks(context), {}, *stimuli)
+    raw = turn(context, networks(context, RAW), RAW_RATES, FIG_4_11)
+    both = {name: np.stack([raw[name][0], coded[name][-1]]) for name in ("od", "td")}
+    turned, shifted = coded["od"][: len(ROTATIONS)], coded["td"][len(ROTATIONS) : -2]
+    claims = [
+        *_graded_claims("rotation", "Fig. 4.8", turned, OD_CRITERION, "°"),
+        *_graded_claims("shift", "Fig. 4.9", shifted, TD_CRITERION, " cm"),
+        *_joint_claims(both),
+    ]
+    caption = "Fig. 4.10. The first network undoes a shift of 28 cm and a turn of 60°, seen from the front."
+    figures = [
+        _graded_figure(
+            "fig-4-8", "Fig. 4.8. Undoing a rotation.", "About x, y, z (°)", ROTATIONS, OD, turned
+        ),
+        _graded_figure("fig-4-9", "Fig. 4.9. Undoing a shift.", "Along x, y, z (cm)", SHIFTS, TD, shifted),
+        filmstrip("fig-4-10", caption, coded["body"][-2, 0, 0], azimuth=0),
+        _joint_figure(both),
+    ]
+    return Result(claims, figures)
+
+
+def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit: str) -> list[Claim]:
+    steps = first_step(errors < criterion)
+    means = np.minimum(steps, errors.shape[-1]).mean(axis=(1, 2))  # never counts as the whole run
+    return [
+        Claim(
+            f"Every {kind} is undone ({source}).",
+            f"within {criterion}{unit} at the end, from the smallest to the largest",
+            "; ".join(spread(last, unit) for last in errors[..., -1]),
+            (errors[..., -1].mean(axis=(1, 2)) < criterion).all(),
+        ),
+        Claim(
+            f"A larger {kind} takes longer ({source}).",
+            f"the steps until it is within {criterion}{unit} rise from each to the next",
+            "; ".join(map(duration, steps)),
+            (np.diff(means) > 0).all(),
+        ),
+    ]
+
+
+def _joint_claims(both: Arrays) -> list[Claim]:
+    od, td = both["od"], both["td"]
+    step = min(200, od.shape[-1] - 1)
+
+    def errors(code: int, step: int) -> str:
+        return f"{spread(od[code, ..., step], '°')} and {spread(td[code, ..., step], ' cm')}"
+
+    return [
+        Claim(
+            "Rotation and shift are undone together (Fig. 4.11).",
+            f"our target: within {OD_CRITERION}° and {TD_CRITERION} cm at step 200",
+            f"{errors(1, step)} at step {step}",
+            od[1, ..., step].mean() < OD_CRITERION and td[1, ..., step].mean() < TD_CRITERION,
+        ),
+        Claim(
+            "Population codes take the perspective better than raw values (Fig. 4.11).",
+            "both differences are smaller at the end",
+            f"{errors(1, -1)} against {errors(0, -1)}",
+            all(values[1, ..., -1].mean() < values[0, ..., -1].mean() for values in (od, td)),
+        ),
+    ]
+
+
+def _graded_figure(
+    name: str, caption: str, by: str, grades: Sequence[Sequence[int]], measure: str, errors: Array
+) -> Figure:
+    data = courses(by, [", ".join(map(str, grade)).replace("-", "−") for grade in grades], {measure: errors})
+    plot, (axes,) = plots.panels()
+    plots.curves(axes, data, "Step", measure, by)
+    axes.set_ylim(bottom=0)
+    return Figure(name, caption, plot, data, main=measure == OD)
+
+
+def _joint_figure(both: Arrays) -> Figure:
+    data = courses("Code", ["raw values", "population codes"], {OD: both["od"], TD: both["td"]})
+    plot, axes = plots.panels(2)
+    for panel, measure, criterion in zip(axes, (OD, TD), (OD_CRITERION, TD_CRITERION), strict=True):
+        plots.curves(panel, data, "Step", measure, "Code")
+        plots.level(panel, criterion)
+        panel.set_ylim(bottom=0)
+    caption = "Fig. 4.11. Undoing a shift by −11, 14, −23 cm and then a rotation by 25°, 35°, 45°."
+    return Figure("fig-4-11", caption, plot, data)

@@ -1,0 +1,56 @@
+"""4.2 Learning, with and without population codes (Fig. 4.2)
+
+Each network learns two strides of CMU trial 35_07, at the thesis's 15 points. Its three VAEs get either
+population codes or raw values. The loss is the cross-entropy of one frame, summed over all cells, with
+the weighted KL divergence; so the two kinds of code have different scales and different floors.
+"""
+
+import numpy as np
+import pandas as pd
+
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.thesis.protocol import RAW, networks
+from model.gestalt.files import load_model
+
+SUBMODALITIES = ("posture", "direction", "magnitude")
+CODES = {"Raw values": RAW, "Population codes": {}}
+POOLED = 10  # updates in one point of a curve
+
+
+def run(context: Context) -> Result:
+    plot, axes = plots.panels(3, 2, height=1.8, sharex=True)
+    tables, falls = [], {}
+    for row, (code, changes) in enumerate(CODES.items()):
+        histories = [load_model(path).losses for path in networks(context, changes)]
+        for column, name in enumerate(SUBMODALITIES):
+            losses = np.array([history[name] for history in histories])
+            updates = range(0, losses.shape[1] - POOLED + 1, POOLED)
+            losses = losses[:, : len(updates) * POOLED].reshape(len(losses), -1, POOLED).mean(axis=-1)
+            labels = {"Code": [code], "Submodality": [name], "Network": context.seeds, "Update": updates}
+            tables.append(tidy(labels, {"Loss (nats)": losses}))
+            plots.curves(axes[3 * row + column], tables[-1], "Update", "Loss (nats)", title=f"{code}: {name}")
+            falls[code, name] = losses[:, 0] - losses[:, -1]
+
+    fallen = np.array(list(falls.values())) > 0
+    claims = [
+        Claim(
+            "The reconstruction error falls, with and without population codes (Fig. 4.2).",
+            "in every VAE",
+            f"in {fallen.sum()} of {fallen.size} VAEs",
+            fallen.all(),
+        )
+    ]
+    for name in ("posture", "direction"):
+        raw, coded = (falls[code, name] for code in CODES)
+        claims.append(
+            Claim(
+                f"The error of {name} falls much further with population codes (4.2).",
+                "at least twice as far, in nats",
+                f"by {spread(coded)} against {spread(raw)}",
+                coded.mean() >= 2 * raw.mean(),
+            )
+        )
+    caption = "Fig. 4.2. The training loss of each VAE, over independently trained networks."
+    return Result(claims, [Figure("fig-4-2", caption, plot, pd.concat(tables))])

@@ -33,7 +33,8 @@ def _text(name: str) -> str:
 
 def _show(window: QWidget, title: str, markdown: str) -> None:
     """Beside the window, which stays in use."""
-    dialog = QDialog(window, windowTitle=title)
+    dialog = QDialog(window)
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page = QTextBrowser(openExternalLinks=True)
     page.document().setDocumentMargin(14)

@@ -11,10 +11,12 @@ from app import help_pages
 from app.controls.widgets import spoken
 from app.pace import SPEEDS
 from app.preferences import preferences
+from app.presets import world_presets
 from app.workspace import PAGES
 from model.gestalt.files import built_in_models
 from model.motion.files import BUILT_IN
 from model.settings.camera import CameraSettings
+from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ class Menus:
         titles = ("&File", "&Run", "&Model", "&Experiments", "&View", "&Help")
         self.by_title = {title.replace("&", ""): window.menuBar().addMenu(title) for title in titles}
         self.by_title["Export"] = QMenu("&Export", window)
-        self.actions: dict[str, QAction] = {}  # those that also have a button
+        self.actions: dict[str, QAction] = {}  # those that buttons use too
         self._file()
         self._run()
         self._model()
@@ -72,6 +74,11 @@ class Menus:
             for submenu, append in ((built_in, False), (self.adding, True)):
                 opening = partial(self.opener.open_clips, [ClipSettings(file=name)], append)
                 add_action(submenu, spoken(name).capitalize(), opening)
+        digits = built_in.addMenu("Digit")
+        for digit in range(10):
+            add_action(
+                digits, str(digit), partial(self.opener.open_clips, [ClipSettings(file=f"digit{digit}")])
+            )
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -105,7 +112,7 @@ class Menus:
     def _model(self) -> None:
         menu = self.by_title["Model"]
         self.models = {
-            name: add_action(menu, f"Built in: {spoken(name)}", partial(self.opener.open_model, name))
+            name: add_action(menu, f"Built in: {spoken(name)}", partial(self._open_built_in_model, name))
             for name in built_in_models()
         }
         self._own_model = menu.addAction("")
@@ -114,6 +121,15 @@ class Menus:
         menu.aboutToShow.connect(self._tick_model)
         menu.addSeparator()
         add_action(menu, "&Load a model…", self.opener.ask_model)
+
+    def _open_built_in_model(self, name: str) -> None:
+        if name in world_presets():
+            self.window.choose_preset(world_presets()[name].title)
+        elif self.session.settings.model in world_presets():
+            self.opener.opening.emit(True)
+            self.session.apply(RunSettings(model=name))
+        else:
+            self.opener.open_model(name)
 
     def _tick_model(self) -> None:
         current = self.session.settings.model
@@ -140,7 +156,7 @@ class Menus:
         cameras = menu.addMenu("&Camera")
         for number, (name, (azimuth, elevation)) in enumerate(CAMERAS.items(), 1):
             aim = {"camera.azimuth": azimuth, "camera.elevation": elevation, "camera.zoom": 1}
-            add_action(cameras, name, partial(session.change, aim), str(number))
+            self.actions[name] = add_action(cameras, name, partial(session.change, aim), str(number))
         menu.addSeparator()
         themes = QActionGroup(menu)
         for name, text in (("system", "Colours as the system's"), ("light", "Light"), ("dark", "Dark")):

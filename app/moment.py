@@ -1,9 +1,13 @@
 """What the worker hands to the views."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Self
 
+import numpy as np
+
 from app.history import History
+from model.gestalt.model import GestaltModel
 from model.motion.joints import sides
 from model.run import Run, Snapshot
 from model.settings.run import RunSettings
@@ -21,6 +25,8 @@ class Cast:
     labels: tuple[str, ...]  # what Truth.source counts: the joints, then every other dot
     clips: tuple[str, ...]  # their names
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
+    pooled_cells: tuple[tuple[float, ...], ...]  # where points have no identity: each posture cell's place
+    travels: bool  # through the room
     box: tuple[tuple[float, ...], ...]  # the low and the high corner of the motion on the spot
 
     @classmethod
@@ -36,8 +42,17 @@ class Cast:
             stimulus.labels,
             tuple(clip.name for clip in stimulus.clips),
             tuple(stimulus.reel.starts.tolist()),
+            _cell_places(model) if model.settings.codes.pooled else (),
+            stimulus.settings.travel,
             tuple(map(tuple, stimulus.reel.box.tolist())),
         )
+
+
+def _cell_places(model: GestaltModel) -> tuple[tuple[float, ...], ...]:
+    axes = np.linspace(
+        model.codes.low.tolist(), model.codes.high.tolist(), model.settings.codes.posture_cells
+    )
+    return tuple(product(*axes.T.tolist()))
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app.preferences import preferences
+from app.presets import world_presets
 from app.session import Session
 from model.gestalt import files as model_files
 from model.motion.asf import SkeletonNotFound
 from model.motion.files import SUFFIXES
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
+from model.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
+
+INK_MODEL = "digits"
 
 
 class Opener(QObject):
@@ -55,25 +59,28 @@ class Opener(QObject):
         settings, failed = self.session.settings, partial(self._ask_skeleton, clips, append, model)
         if append:
             self.session.change({"clips": (*settings.clips, *clips)}, failed)
-        else:
-            changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
-            self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
+            return
+        if (
+            _is_ink(clips[0]) != (settings.model == INK_MODEL)
+            and settings.model in model_files.built_in_models()
+        ):
+            settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else RunSettings()
+            settings = settings.changed({"stimulus": {}})
+        changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
+        self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
 
     def open_model(self, name: Path | str) -> None:
+        self.opening.emit(True)
         self.session.change({"model": str(name), "observer.behaviour.imagine": ""})
 
     def _opened(self, clips: Sequence[ClipSettings]) -> None:
         for clip in reversed(clips):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
-        session = self.session
-        flat_world = (
-            session.settings.model in model_files.built_in_models()
-            and session.model
-            and session.model.dims == 2
-        )
-        if flat_world and session.clips[0].dims == 3:  # a body, opened while another world was showing
-            session.apply(RunSettings(clips=tuple(clips)))
+        first = self.session.clips[0]
+        is_body = first.dims == 3 or first.column("pelvis") >= 0
+        if is_body and self.session.settings.model in world_presets():
+            self.session.apply(RunSettings(clips=tuple(clips)))
 
     def _ask_skeleton(
         self, clips: Sequence[ClipSettings], append: bool, model: str | None, error: Exception
@@ -119,3 +126,7 @@ class Opener(QObject):
         dialog.filesSelected.connect(accept)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+
+def _is_ink(clip: ClipSettings) -> bool:
+    return clip.file.startswith("digit") or Path(clip.file).suffix.lower() in PICTURE_SUFFIXES

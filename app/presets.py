@@ -27,3 +27,8 @@ class Preset:
 def presets() -> dict[str, Preset]:
     tables = tomllib.loads((ASSETS / "presets.toml").read_text(encoding="utf-8"))["preset"]
     return {table["title"]: Preset(**table) for table in tables}
+
+
+def world_presets() -> dict[str, Preset]:
+    """By the name of their built-in model, which is of no use without its world."""
+    return {preset.values["model"]: preset for preset in presets().values() if preset.group == "worlds"}

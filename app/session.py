@@ -1,7 +1,7 @@
 """The state that the window shows: settings, clips, model and history. It knows no widget."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -19,8 +19,8 @@ from model.progress import Progress
 from model.run import Run, Trial
 from model.settings.base import Declaration
 from model.settings.run import RunSettings
+from model.settings.source import ClipSettings
 
-LOADED = ("clips", "model")  # the settings that name files
 Failure = Callable[[Exception], None]
 
 
@@ -60,7 +60,13 @@ class Session(QObject):
         self, settings: RunSettings, failed: Failure | None = None, done: Callable[[], None] | None = None
     ) -> None:
         """Loads the files in the background, then starts afresh. If that fails, the old run goes on."""
-        self._load(settings, lambda: settings, fresh=True, failed=failed, done=done)
+
+        def finish(run: Run) -> None:
+            self._adopt(run, settings)
+            if done:
+                done()
+
+        self._load(partial(_open_run, settings, None, []), finish, failed)
 
     def change(self, changes: Mapping[str, Any], failed: Failure | None = None) -> None:
         """Sets values by their dotted paths, while the run goes on. Only a new model or seed resets it."""
@@ -70,8 +76,11 @@ class Session(QObject):
             self.failed.emit(str(error))
             self.changed.emit()
             return
-        if any(path in changes for path in LOADED):
-            self._load(wanted, lambda: self.settings.changed(changes), "model" in changes, failed)
+        if "clips" in changes or "model" in changes:
+            model = None if "model" in changes else self.model
+            work = partial(_open_run, wanted, model, list(zip(self.settings.clips, self.clips, strict=False)))
+            # Sliders may move while the files load.
+            self._load(work, lambda run: self._adopt(run, self.settings.changed(changes)), failed)
         elif wanted != self.settings:
             self._adjust(wanted, changes)
 
@@ -126,37 +135,24 @@ class Session(QObject):
         self.changed.emit()
 
     def _load(
-        self,
-        wanted: RunSettings,
-        settle: Callable[[], RunSettings],
-        fresh: bool,
-        failed: Failure | None,
-        done: Callable[[], None] | None = None,
+        self, work: Callable[[Progress], Run], done: Callable[[Run], None], failed: Failure | None
     ) -> None:
-        """`settle` gives the settings once the files are in: sliders may have moved meanwhile."""
-        kept = [] if fresh else list(zip(self.settings.clips, self.clips, strict=False))
-        model = None if fresh else self.model
-
-        def finish(run: Run) -> None:
-            starts = run.model is not self.model or fresh
-            self.model, self.clips = run.model, list(run.trials[0].clips)
-            self.settings = self._feasible(settle())
-            if starts:
-                self.worker.submit(self.worker.begin, run, self.settings)
-            else:
-                self.worker.submit(self.worker.mark, "clips")
-                self.worker.submit(self.worker.adjust, self.settings)
-                self.worker.submit(self.worker.show, self.clips)
-            self.changed.emit()
-            self.loaded.emit()
-            if done:
-                done()
-
         if self._loading:
             self._loading.cancel()
-        self._loading = self.tasks.start(
-            "Loading", lambda progress: _open_run(wanted, model, kept, progress), finish, failed
-        )
+        self._loading = self.tasks.start("Loading", work, done, failed)
+
+    def _adopt(self, run: Run, settings: RunSettings) -> None:
+        """With the model that is already running, only the clips change, and the observers go on."""
+        goes_on = run.model is self.model
+        self.model, self.clips = run.model, list(run.trials[0].clips)
+        self.settings = self._feasible(settings)
+        if goes_on:
+            self.worker.submit(self.worker.mark, "clips")
+            self.worker.submit(self.worker.show, self.clips, self.settings)
+        else:
+            self.worker.submit(self.worker.begin, run, self.settings)
+        self.changed.emit()
+        self.loaded.emit()
 
     def _feasible(self, settings: RunSettings) -> RunSettings:
         feasible = settings if self.model is None else _feasible(settings, self.model)
@@ -169,7 +165,12 @@ class Session(QObject):
         self.failed.emit(message)
 
 
-def _open_run(settings: RunSettings, model: GestaltModel | None, kept: list[Any], progress: Progress) -> Run:
+def _open_run(
+    settings: RunSettings,
+    model: GestaltModel | None,
+    kept: list[tuple[ClipSettings, Motion]],
+    progress: Progress,
+) -> Run:
     """As Run.open, but with progress, and without reading again what is already loaded."""
     if not settings.clips:
         raise GestaltError("clips: there must be at least one")
@@ -192,7 +193,7 @@ def _describe(declaration: Declaration, value: Any) -> tuple[str, str]:
     """A setting's name and value, as a mark on the plots shows them."""
     name = declaration.path.rpartition(".")[2].replace("_", " ")
     if isinstance(value, bool):
-        return name, "on" if value else "off"
+        return f"{declaration.label.lower()}:", "on" if value else "off"
     if isinstance(value, float):
         return name, f"{value:.3g} {declaration.unit}".replace(" °", "°").strip()
     return name, str(value)

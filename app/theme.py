@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from model.arrays import Array
+from model.assets import ASSETS
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Theme:
         """(256, 3) a lookup table of bytes that rises from the views' background."""
         stops = [rgb(colour) for colour in (self.background, self.accent, self.text)]
         levels = np.linspace(0, 1, 256)
-        table = [np.interp(levels, [0, 0.7, 1.15], channel) for channel in np.transpose(stops)]
+        table = [np.interp(levels, [0, 0.85, 1.6], channel) for channel in np.transpose(stops)]
         return np.rint(255 * np.transpose(table)).astype(np.uint8)
 
 
@@ -81,15 +82,23 @@ QToolButton[quiet="true"] {{ border: none; border-radius: 5px; padding: 4px 7px;
 QToolButton[quiet="true"]:hover, QToolButton[quiet="true"]:focus {{ background: {control}; }}
 QToolButton[quiet="true"]:checked {{ background: {control}; color: {accent}; }}
 QToolButton[quiet="true"]::menu-indicator {{ image: none; }}
-QSlider:horizontal {{ min-height: 18px; }}
+QCheckBox::indicator {{ width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; }}
+QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
+QCheckBox::indicator:disabled {{ border-color: {grid}; }}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
+Choice {{ background: {control}; border: 1px solid {control}; border-radius: 4px; padding: 3px 0 3px 7px; }}
+Choice:hover, Choice:focus {{ border-color: {muted}; }}
+Choice::drop-down {{ border: none; width: 20px; }}
+Choice::down-arrow {{ image: url("{assets}/arrow.svg"); }}
+QSlider:horizontal {{ min-height: 18px; min-width: 40px; }}
 QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {grid}; }}
 QSlider::handle:horizontal {{ width: 12px; margin: -4px 0; border-radius: 6px; background: {accent}; }}
 QSlider::handle:horizontal:hover, QSlider::handle:horizontal:focus {{ background: {text}; }}
 QSlider::handle:horizontal:disabled {{ background: {grid}; }}
 QSplitter::handle {{ background: {window}; }}
-QScrollBar:vertical {{ width: 8px; background: none; }}
+QScrollBar:vertical {{ width: 8px; border: none; background: {window}; }}
 QScrollBar::handle:vertical {{ min-height: 30px; border-radius: 3px; margin: 1px; background: {grid}; }}
-QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; border: none; }}
 QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
 """
 
@@ -109,12 +118,15 @@ def rgb(colour: str) -> tuple[float, float, float]:
 def use_theme(new: Theme) -> None:
     """Dresses the whole application."""
     global _current
-    _current = new
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    application.setStyle("Fusion")
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    elif new is _current:
+        return
+    _current = new
     application.setPalette(_palette(new))
-    application.setStyleSheet(_STYLE.format(**vars(new)))
+    application.setStyleSheet(_STYLE.format(**vars(new), assets=ASSETS.as_posix()))
 
 
 def _palette(colours: Theme) -> QPalette:

@@ -12,6 +12,8 @@ from model.run import Snapshot
 def wrong_joints(snapshot: Snapshot, percept: Percept, cast: Cast) -> Array:
     """(joints,) all false where nobody knows. Flat dots may rightly be read as their mirror image."""
     truth = snapshot.truth
+    if cast.pooled_cells:
+        return np.zeros(len(cast.points), bool)
     readings = [truth.assignment]
     if snapshot.dots.flat:
         readings.append(truth.assignment[mirror_order(cast.points)])
@@ -35,9 +37,11 @@ def summary(snapshot: Snapshot, kind: str, cast: Cast) -> list[str]:
         return [f"imagining {action}".strip() if percept.reading.imagining else "no dots"]
     if not sees_body(percept):
         return ["no body seen"]
-    joints = len(cast.points)
-    if snapshot.truth.known:
-        parts = [f"{joints - wrong_joints(snapshot, percept, cast).sum()} of {joints} joints"]
+    if cast.pooled_cells:
+        parts = []
+    elif snapshot.truth.known:
+        right = ~wrong_joints(snapshot, percept, cast) & (percept.assignment >= 0)
+        parts = [f"{right.sum()} of {(snapshot.truth.assignment >= 0).sum()} joints"]
     else:
         parts = [f"{(percept.assignment >= 0).sum()} joints bound", f"{percept.confidence:.0%} sure"]
     if np.isfinite(off) and not snapshot.dots.flat:

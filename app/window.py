@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -26,7 +26,9 @@ NOTICE_SECONDS = 8
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle=NAME, acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle(NAME)
+        self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         use_theme(_preferred_theme())
         self._collector = Collector(self)
@@ -97,10 +99,11 @@ class MainWindow(QMainWindow):
     def rebuild(self) -> None:
         """Builds the widgets anew, in the preferred colours. The run goes on."""
         preferences().save_layout(self.workspace)
-        page, old = self.workspace.page_title, self.takeCentralWidget()
+        page, old = self.workspace.page_title, self.workspace
+        self.takeCentralWidget()
         old.deleteLater()
-        if _preferred_theme() is not theme():
-            use_theme(_preferred_theme())
+        QGuiApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)  # or it would be restyled first
+        use_theme(_preferred_theme())
         self._build(page)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -14,7 +14,7 @@ from app.pace import Pace
 from app.tasks import STACK_BYTES, explain
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
-from model.run import Follower, Run
+from model.run import Follower, Run, Snapshot
 from model.settings.run import RunSettings
 
 FollowerFactory = Callable[[GestaltModel, Sequence[Motion], RunSettings], Follower | None]
@@ -64,7 +64,6 @@ class Worker(QThread):
         self.step()
 
     def reset(self) -> None:
-        self._stimulus.seed = self._settings.seed
         self._run.reset()
         self.begin(self._run, self._settings)
 
@@ -75,11 +74,12 @@ class Worker(QThread):
         if settings.observer != self._run.settings:
             self._run.tune(settings.observer)
             self._unanswered = True
+        self._stimulus.seed = settings.seed
         self._settings, self._cast = settings, Cast.of(self._run)
 
-    def show(self, clips: Sequence[Motion]) -> None:
+    def show(self, clips: Sequence[Motion], settings: RunSettings) -> None:
         self._stimulus.show(clips)
-        self._cast = Cast.of(self._run)
+        self.adjust(settings)
         self._followers.clear()
         self.step()
 
@@ -106,13 +106,14 @@ class Worker(QThread):
 
     def follow(self, factory: FollowerFactory) -> None:
         """Steps that factory's follower from now on. The others rest, and keep what they have learned."""
-        self._factory = factory
-        self._unanswered = self.moment is not None
+        if factory is not self._factory:
+            self._factory = factory
+            self._publish_again()
 
     def tell_follower(self, message: Callable[[Any], None]) -> None:
         if self.moment is not None and (follower := self._follower()) is not None:
             message(follower)
-            self._unanswered = True
+            self._publish_again()
 
     def _next_command(self) -> Callable[[], Any]:
         wait = self.pace.wait() if self._playing and self.moment is not None else None
@@ -128,14 +129,24 @@ class Worker(QThread):
         self.pace.advance(float(snapshot.dots.seconds), confidence)
 
     def _take_step(self) -> Moment:
-        follower = self._follower()
         snapshot = self._run.step()[0]
         self._history.add(snapshot)
-        state = None if follower is None else follower.step(snapshot.dots, snapshot.percept, self._settings)
-        self.moment = Moment(snapshot, state, self._cast, self._settings, self._history, self._factory)
+        moment = self._publish(snapshot)
         if self._unanswered:
             self._unanswered = False
             self.answered.emit()
+        return moment
+
+    def _publish_again(self) -> None:
+        """The follower looks at the last frame, and the run is left as it is."""
+        if self.moment is not None:
+            self._publish(self.moment.snapshot)
+            self.answered.emit()
+
+    def _publish(self, snapshot: Snapshot) -> Moment:
+        follower = self._follower()
+        state = None if follower is None else follower.step(snapshot.dots, snapshot.percept, self._settings)
+        self.moment = Moment(snapshot, state, self._cast, self._settings, self._history, self._factory)
         return self.moment
 
     def _follower(self) -> Follower | None:

@@ -11,7 +11,7 @@ from app.controls.banners import Banner, TaskStrip
 from app.controls.form import Form
 from app.controls.sidebar import Sidebar
 from app.controls.transport import Transport
-from app.controls.widgets import Choice, action_button, plain_label, plain_tip, quiet_button
+from app.controls.widgets import Choice, action_button, packed, plain_label, plain_tip, quiet_button
 from app.preferences import preferences
 from app.presets import Preset, presets
 from app.session import Session, declarations
@@ -54,9 +54,9 @@ class Workspace(QWidget):
         self._stirred = self._drawn = 0.0
         for signal in (session.changed, session.paced):
             signal.connect(self.stir)
-        session.changed.connect(self._show_observer)
+        session.changed.connect(self._show_settings)
         session.worker.answered.connect(self._show_answer)
-        self._show_observer()
+        self._show_settings()
         self.show_page(page)
 
     @property
@@ -75,6 +75,7 @@ class Workspace(QWidget):
                 preferences().restore_layout(part)
         self.page_title = title
         self.stack.setCurrentWidget(self.page)
+        self.bones.setVisible(title == "Perception")
         self.tabs[title].setChecked(True)
         for other, controls in self._controls.items():
             controls.setVisible(other == title)
@@ -115,8 +116,9 @@ class Workspace(QWidget):
             self._timer.start()
             self.draw()
 
-    def _show_observer(self) -> None:
+    def _show_settings(self) -> None:
         self.observer.show_values(self.session.settings)
+        self.bones.setChecked(self.session.settings.camera.bones)
 
     def _make_toolbar(self, actions: dict[str, QAction]) -> QHBoxLayout:
         self.preset, group = Choice(), ""
@@ -136,11 +138,16 @@ class Workspace(QWidget):
         self.observer.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("x"))
         self.observer.edited.connect(lambda path, value: self.session.change({path: value}))
 
-        row = QHBoxLayout(spacing=8)
-        for widget in (plain_label("Preset"), self.preset, self.observer):
-            row.addWidget(widget)
+        row = packed(QHBoxLayout(), 8)
+        for widgets in ((plain_label("Preset"), self.preset), (self.observer,)):
+            for widget in widgets:
+                row.addWidget(widget)
+            row.addSpacing(10)
         row.addWidget(action_button(actions["scramble"], "Scramble", "shuffle"))
         row.addWidget(action_button(actions["reset"], "Reset", "reset"))
+        self.bones = action_button(actions["bones"], "Bones", "bone")
+        self.bones.setCheckable(True)
+        row.addWidget(self.bones)
         row.addWidget(self.task_strip, 100)
         row.addStretch(1)
         self.tabs: dict[str, QToolButton] = {}
@@ -153,13 +160,13 @@ class Workspace(QWidget):
         return row
 
     def _lay_out(self, toolbar: QHBoxLayout) -> None:
-        shown = QVBoxLayout(spacing=5)
+        shown = packed(QVBoxLayout(), 5)
         for widget, share in ((self.message, 0), (self.lesson, 0), (self.stack, 1)):
             shown.addWidget(widget, share)
-        middle = QHBoxLayout(spacing=2)
+        middle = packed(QHBoxLayout(), 2)
         middle.addWidget(self.sidebar)
         middle.addLayout(shown, 1)
-        column = QVBoxLayout(self, spacing=6)
+        column = packed(QVBoxLayout(self), 6)
         column.setContentsMargins(8, 6, 8, 6)
         column.addLayout(toolbar)
         column.addLayout(middle, 1)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
-from app.controls.widgets import ElidedLabel, plain_label, quiet_button
+from app.controls.widgets import ElidedLabel, packed, plain_label, quiet_button
 from app.tasks import Task, Tasks
 from app.theme import theme
 
@@ -13,7 +13,8 @@ QUICK_MS = 250  # work that ends sooner shows no progress
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner", visible=False)
+        super().__init__()
+        self.hide()
         self.label = plain_label()
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -29,7 +30,7 @@ class Banner(QFrame):
     def say(self, text: str, alarming: bool = False, seconds: float = 0) -> None:
         """Stays for that long, or with 0 until it is closed."""
         edge = theme().wrong if alarming else theme().accent
-        self.setStyleSheet(f"#banner {{ background: {theme().control}; border-left: 3px solid {edge}; }}")
+        self.setStyleSheet(f"Banner {{ background: {theme().control}; border-left: 3px solid {edge}; }}")
         self.label.setText(text if len(text) <= LONGEST_MESSAGE else text[:LONGEST_MESSAGE] + "…")
         self.setVisible(bool(text))
         self._timer.stop()
@@ -50,8 +51,7 @@ class TaskStrip(QWidget):
         self.cancel = quiet_button("Cancel", click=self._cancel)
         self._timer = QTimer(self, singleShot=True, interval=QUICK_MS)
         self._timer.timeout.connect(self.show)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = packed(QHBoxLayout(self))
         row.addWidget(self.label, 1)
         row.addWidget(self.bar)
         row.addWidget(self.cancel)

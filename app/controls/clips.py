@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from app.controls.form import Section
-from app.controls.widgets import ElidedLabel, plain_label, plain_tip, quiet_button
+from app.controls.widgets import ElidedLabel, packed, plain_label, plain_tip, quiet_button
 from app.session import Session
 
 
@@ -12,8 +12,8 @@ class ClipsSection(Section):
     def __init__(self, session: Session, adding: list[QAction]) -> None:
         super().__init__("Clips", session, expanded=False)
         self.rows = QWidget()
-        self._grid = QGridLayout(self.rows, verticalSpacing=0, horizontalSpacing=4)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid = packed(QGridLayout(self.rows), 1)
+        self._grid.setHorizontalSpacing(4)
         self._grid.setColumnStretch(0, 1)
         add = quiet_button(
             "Add a clip…", tip="Plays another recording after these, with no reset in between."

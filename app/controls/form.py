@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 from superqt import QCollapsible
 
 from app.controls.number import NumberControl
-from app.controls.widgets import Choice, plain_label, plain_tip, spoken
+from app.controls.widgets import Choice, packed, plain_label, plain_tip, spoken
 from app.icons import icon
 from app.session import Session, declarations
 from app.theme import theme
@@ -34,9 +34,8 @@ class LabelledControl(QWidget):
     def __init__(self, declaration: Declaration, editor: QWidget) -> None:
         super().__init__()
         editor.setAccessibleName(declaration.label)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(plain_label(declaration.label), 1)
+        row = packed(QHBoxLayout(self))
+        row.addWidget(plain_label(declaration.label))
         row.addWidget(editor, 1)
 
 
@@ -85,8 +84,7 @@ class Form(QWidget):
         super().__init__()
         self.controls: dict[str, Control] = {}
         self._shown: dict[str, Any] = {}
-        self._column = QVBoxLayout(self, spacing=4)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = packed(QVBoxLayout(self), 4)
         for declaration in declared:
             if kind := ChoiceControl if declaration.choices else _CONTROLS.get(declaration.kind):
                 self.add(declaration, kind(declaration))

@@ -1,18 +1,36 @@
 """A number's control: a slider, a typed value and a reset."""
 
 import math
+from functools import cache
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
-from app.controls.widgets import plain_label, quiet_button
+from app.controls.widgets import packed, plain_label, quiet_button
 from app.icons import icon
 from app.theme import theme
 from model.settings.base import Declaration
 
 LONGEST_SLIDER = 100_000  # a whole number with a wider range, such as a seed, is only typed
+SHORT_LABEL = 6  # letters; a longer one gets a line of its own
 LOG_NOTCHES = 240
 LOG_DECADES = 4  # that a logarithmic slider spans if its range starts at 0
+
+
+@cache
+def notches(low: float, high: float, log: bool, kind: type) -> list[float]:
+    """A slider's values: round numbers, in even or in logarithmic steps."""
+    if high - low > LONGEST_SLIDER:
+        return []
+    if log:
+        start = low if low > 0 else high / 10**LOG_DECADES
+        digits = 2 if high > 100 * start else 3
+        steps = (start * (high / start) ** (k / LOG_NOTCHES) for k in range(LOG_NOTCHES + 1))
+        values = [float(f"{value:.{digits}g}") for value in steps]
+    else:
+        step = 10.0 ** math.floor(math.log10((high - low) / 50))
+        values = [round(k * step, 9) for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return sorted({kind(min(max(value, low), high)) for value in (low, *values, high)})
 
 
 class ValueBox(QDoubleSpinBox):
@@ -29,8 +47,9 @@ class NumberControl(QWidget):
         self._declaration = declaration
         self._low = -1e9 if declaration.low is None else declaration.low
         self._high = 1e9 if declaration.high is None else declaration.high
-        self._notches = self._make_notches()
-        self.slider = QSlider(Qt.Orientation.Horizontal, self, maximum=len(self._notches) - 1)
+        self._notches = notches(self._low, self._high, declaration.log, declaration.kind)
+        self.slider = QSlider(Qt.Orientation.Horizontal, self)
+        self.slider.setMaximum(len(self._notches) - 1)
         self.slider.setHidden(not self._notches)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(lambda notch: self._edit(self._notches[notch]))
@@ -61,20 +80,6 @@ class NumberControl(QWidget):
             return True
         return False
 
-    def _make_notches(self) -> list[float]:
-        """The slider's values: round numbers, in even or in logarithmic steps."""
-        low, high = self._low, self._high
-        if high - low > LONGEST_SLIDER:
-            return []
-        if self._declaration.log:
-            start = low if low > 0 else high / 10**LOG_DECADES
-            steps = (start * (high / start) ** (k / LOG_NOTCHES) for k in range(LOG_NOTCHES + 1))
-            values = [float(f"{value:.2g}") for value in steps]
-        else:
-            step = 10.0 ** math.floor(math.log10((high - low) / 50))
-            values = [round(k * step, 9) for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        return sorted({self._declaration.kind(min(max(value, low), high)) for value in (low, *values, high)})
-
     def _make_box(self) -> ValueBox:
         box, unit = ValueBox(), self._declaration.unit
         box.setDecimals(7)
@@ -93,11 +98,11 @@ class NumberControl(QWidget):
         return box
 
     def _lay_out(self) -> None:
-        grid = QGridLayout(self, verticalSpacing=0, horizontalSpacing=5)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid = packed(QGridLayout(self), 1)
+        grid.setHorizontalSpacing(5)
         grid.setColumnStretch(1, 1)
         label = plain_label(self._declaration.label)
-        if len(self._declaration.label) <= 6:
+        if len(self._declaration.label) <= SHORT_LABEL:
             grid.addWidget(label, 0, 0)
             grid.addWidget(self.slider, 0, 1)
         else:

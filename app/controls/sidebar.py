@@ -5,7 +5,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from app.controls.clips import ClipsSection
-from app.controls.form import Section
+from app.controls.form import Control, Form, Section
+from app.controls.widgets import packed
 from app.session import Session
 
 STIMULUS = {  # title: whether it is open at first, and its settings
@@ -26,7 +27,7 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(WIDTH_IN_LETTERS * self.fontMetrics().horizontalAdvance("x"))
         self.setWidget(content := QWidget())
-        self._column = QVBoxLayout(content, spacing=2)
+        self._column = packed(QVBoxLayout(content), 2)
         self._column.setContentsMargins(0, 0, 4, 0)
         for title, (expanded, names) in STIMULUS.items():
             self._column.addWidget(
@@ -38,15 +39,18 @@ class Sidebar(QScrollArea):
     def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
         """A page's sections as one widget, before or after the stimulus's."""
         group = QWidget()
-        column = QVBoxLayout(group, spacing=2)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = packed(QVBoxLayout(group), 2)
         for section in sections:
             column.addWidget(section)
         self._column.insertWidget(0 if first else self._column.count() - 1, group)
         return group
+
+    def control(self, path: str) -> Control:
+        return next(form.controls[path] for form in self.findChildren(Form) if path in form.controls)
 
     def reveal(self, titles: list[str]) -> None:
         """Opens those sections alone, so that a preset's controls are in sight."""
         for section in self.findChildren(Section):
             if section.isVisible():
                 (section.expand if section.text() in titles else section.collapse)(animate=False)
+        self.verticalScrollBar().setValue(0)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
-from app.controls.widgets import Choice, ElidedLabel, action_button, plain_tip
+from app.controls.widgets import Choice, ElidedLabel, action_button, packed, plain_tip
 from app.icons import icon
 from app.moment import Moment
 from app.pace import SPEEDS
@@ -33,7 +33,7 @@ class Transport(QWidget):
         self.speed.activated.connect(lambda index: session.set_pace(SPEEDS[index], session.slow_start))
         self._counts: deque[tuple[float, int]] = deque([(0.0, 0)], maxlen=5)  # times and steps
 
-        row = QHBoxLayout(self, spacing=6)
+        row = packed(QHBoxLayout(self), 6)
         row.setContentsMargins(0, 0, 4, 0)
         row.addWidget(action_button(actions["back"], symbol="back"))
         row.addWidget(self.play)

@@ -2,12 +2,15 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QToolButton, QWidget
 
 from app.icons import icon
+
+Layout = TypeVar("Layout", bound=QLayout)
 
 
 def plain_label(text: str = "", muted: bool = False) -> QLabel:
@@ -24,6 +27,13 @@ def plain_tip(text: str) -> str:
     return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in text.splitlines())
 
 
+def packed(layout: Layout, spacing: int = 6) -> Layout:
+    """The layout, with no margins."""
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    return layout
+
+
 def spoken(name: str) -> str:
     return name.replace("_", " ").strip()
 
@@ -34,7 +44,7 @@ def quiet_button(
     button = QToolButton()
     button.setProperty("quiet", True)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.setText(text)
+    button.setText(f" {text}" if symbol and text else text)
     button.setToolTip(plain_tip(tip))
     button.setAccessibleName(text or tip)
     if symbol:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from app.controls.widgets import Choice, plain_label, plain_tip, spoken
+from app.controls.widgets import Choice, packed, plain_label, plain_tip, spoken
 from app.moment import Moment
 from app.theme import theme
 from app.views.stage.raster import paint_labels
@@ -62,8 +62,7 @@ class Codes(QWidget):
         row = QHBoxLayout()
         row.addWidget(self.joint)
         row.addWidget(plain_label("bars: seen · dashes: expected", muted=True), 1)
-        column = QVBoxLayout(self, spacing=4)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = packed(QVBoxLayout(self), 4)
         column.addLayout(row)
         column.addWidget(self.bars)
 

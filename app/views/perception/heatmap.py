@@ -18,6 +18,7 @@ MEANING = (
     "How strongly each dot is bound to each joint, from 0 to 1. The observer gets the dots shuffled; "
     "here they are sorted back, so that a right binding is the diagonal. A framed cell is a wrong choice."
 )
+FAINT = 0.05  # a weaker bond is hardly a choice
 TITLE, FOOT, MARGIN = 28, 20, 10  # pixels
 
 
@@ -68,8 +69,9 @@ class BindingChart:
             painter.drawRect(grid)
             painter.setPen(QPen(QColor(self.theme.wrong), 1.5 * self.scale))
             for joint in np.flatnonzero(wrong_joints(self.snapshot, percept, self.cast)).tolist():
-                if (column := columns.get(int(percept.assignment[joint]))) is not None:
-                    painter.drawRect(self._cell(grid, joint, column))
+                slot = int(percept.assignment[joint])
+                if slot in columns and percept.binding[joint, slot] > FAINT:
+                    painter.drawRect(self._cell(grid, joint, columns[slot]))
             if pointed:
                 painter.setPen(QPen(QColor(self.theme.text), 1.5 * self.scale))
                 for column in np.flatnonzero(self.snapshot.truth.source[self.slots] == pointed[1]).tolist():

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from app.controls.form import Section
 from app.controls.observer import ImaginationSection, ObserverSection
+from app.controls.widgets import packed
 from app.moment import Moment
 from app.preferences import preferences
 from app.session import Session
@@ -27,19 +28,18 @@ class PerceptionPage(Page):
         self.codes_fold.addWidget(self.codes)
 
         scenes = QWidget()
-        column = QVBoxLayout(scenes, spacing=2)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = packed(QVBoxLayout(scenes), 2)
         column.addWidget(self.stage, 1)
         column.addWidget(self.codes_fold)
         charts = _splitter("charts", Qt.Orientation.Vertical, {self.heatmap: 400, self.timeline: 600})
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = packed(QVBoxLayout(self))
         layout.addWidget(_splitter("perception", Qt.Orientation.Horizontal, {scenes: 1120, charts: 880}))
 
     def controls(self) -> list[QWidget]:
         return [ImaginationSection(self.session), ObserverSection(self.session)]
 
     def draw(self, moment: Moment) -> None:
+        self.heatmap.setHidden(bool(moment.cast.pooled_cells))
         for view in (self.stage, self.heatmap, self.timeline, self.codes):
             if view.isVisible():
                 view.draw(moment)
@@ -54,7 +54,8 @@ class PerceptionPage(Page):
 
 def _splitter(name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
     """The window remembers the sizes of a splitter that has a name."""
-    splitter = QSplitter(orientation, objectName=name, childrenCollapsible=False, handleWidth=5)
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=5)
+    splitter.setObjectName(name)
     for widget in shares:
         splitter.addWidget(widget)
     splitter.setSizes(list(shares.values()))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from app.controls.widgets import spoken
+from app.controls.widgets import packed, spoken
 from app.history import History
 from app.moment import Moment
 from app.theme import theme
@@ -17,6 +17,7 @@ from app.views.plots import make_board, make_plot
 SPANS = (60, 240, 600, 1200, 2400, 6000, 24_000, 72_000, 280_000)  # steps across a plot
 USUAL_SPAN = 1200
 MARGIN = 0.04  # of a plot's height, so that a curve at 0 clears the axis
+HEADROOM = 0.2  # for the legend and the names of marks
 
 # name: title, the least top of its axis, and meaning
 PLOTS = {
@@ -49,6 +50,7 @@ PLOTS = {
         "The stronger a lane's colour, the better that action predicts the body.",
     ),
 }
+ABOUT_BINDING = ("fbe", "confidence")
 SUBMODALITIES = ("posture", "direction", "magnitude")
 
 
@@ -65,13 +67,12 @@ class Timeline(QWidget):
         self.board, self.longest = make_board(), USUAL_SPAN
         self.board.viewport().installEventFilter(self)
         self.setMinimumHeight(230)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = packed(QVBoxLayout(self))
         layout.addWidget(self.board)
         self.plots, self.traces = {}, {}
         for place, (name, (title, _, meaning)) in enumerate(PLOTS.items()):
             last_row = place >= len(PLOTS) - 2
-            plot = self.plots[name] = make_plot(title, "step" if last_row else "", tip=meaning)
+            plot = self.plots[name] = make_plot(title, tip=meaning)
             plot.getAxis("left").setWidth(32)
             plot.getAxis("bottom").setStyle(showValues=last_row, tickLength=3 * last_row)
             plot.titleLabel.setMinimumWidth(0)
@@ -79,8 +80,9 @@ class Timeline(QWidget):
             plot.addItem(self.traces[name])
             self.board.addItem(plot, *divmod(place, 2))
         self.plots["belief"].getAxis("left").setTicks([[]])
-        for row, share in enumerate((10, 10, 14)):
+        for row, share in enumerate((10, 10, 13)):
             self.board.ci.layout.setRowStretchFactor(row, share)
+        self._tops: dict[str, float] = {}
         self._checked, self._turned = 0, 0
 
     def draw(self, moment: Moment) -> None:
@@ -90,11 +92,12 @@ class Timeline(QWidget):
         for name, traces in self.traces.items():
             series, old = self._series(name, moment), traces.area
             same = (history, series, start, span) == (traces.history, traces.series, old.left(), old.width())
-            top = old.height() / (1 + 2 * MARGIN) if same else PLOTS[name][1]
+            top = self._tops[name] if same else PLOTS[name][1]
             if name not in ("confidence", "belief"):
                 peak = _peak(history, series, self._checked if same else start, steps)
                 top = round_up(peak) if peak > top * (1 + MARGIN) else top
-            area = QRectF(start, -MARGIN * top, span, top * (1 + 2 * MARGIN))
+            self._tops[name] = top
+            area = QRectF(start, -MARGIN * top, span, top * (1 + MARGIN + HEADROOM))
             if area != old:
                 self._set_axes(name, area, top)
             traces.show_history(history, steps, series, area, self._note(name, moment))
@@ -113,12 +116,16 @@ class Timeline(QWidget):
         plot.setRange(area, padding=0)
         if name != "belief":
             plot.getAxis("left").setTicks([[(value, f"{value:.3g}") for value in (0, top / 2, top)]])
-        every = area.width() // 4 * (1 if area.right() < 10_000 else 2)
-        ticks = np.arange(area.left(), area.right(), every)
-        plot.getAxis("bottom").setTicks([[(step, f"{step:.0f}") for step in ticks]])
+        every = area.width() // 4 * (1 if area.right() < 1500 else 2)
+        first, *later = np.arange(area.left() + area.width() // 4, area.right(), every)
+        plot.getAxis("bottom").setTicks(
+            [[(first, f"step {first:.0f}"), *((at, f"{at:.0f}") for at in later)]]
+        )
 
     def _series(self, name: str, moment: Moment) -> tuple[Series, ...]:
         kinds, colours = list(moment.snapshot.percepts), theme()
+        if name in ABOUT_BINDING and moment.cast.pooled_cells:
+            return ()
         if name == "belief":
             return tuple(
                 Series(f"{kind}.belief.{action}", colours.observer(kind), spoken(action) * (kind == kinds[0]))
@@ -138,6 +145,8 @@ class Timeline(QWidget):
     def _note(self, name: str, moment: Moment) -> str:
         if name == "belief" and not moment.cast.actions:
             return "this model knows no actions"
+        if name in ABOUT_BINDING and moment.cast.pooled_cells:
+            return "nothing to bind"
         if name in ("fbe", "od", "td") and not moment.snapshot.truth.known:
             return "no truth for these dots"
         return ""

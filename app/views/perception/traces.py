@@ -16,8 +16,9 @@ from app.views.stage.scene import Label
 from model.arrays import Array
 
 BINS = 150  # across the plot; each keeps its lowest and its highest value
+FEWEST_LANES = 5  # fewer are no wider
 TEXT = 10  # pixels
-LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+LEFT = Qt.AlignmentFlag.AlignLeft
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Traces(pg.GraphicsObject):
         elif self._names_marks and history.marks is not self._marks:
             self.update()
         elif steps != self._steps:
-            start = self._steps - 3 * self._bin()
+            start = self._steps - 4 * self._bin()
             self.update(QRectF(start, area.top(), steps + self._bin() - start, area.height()))
         self._steps, self._marks = steps, history.marks
 
@@ -79,11 +80,10 @@ class Traces(pg.GraphicsObject):
 
     def _paint_series(self, painter: QPainter, start: int, stop: int, bins: list[Array]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        steps = np.arange(start, stop, self._bin()).repeat(2)
+        firsts = np.arange(start, stop, self._bin())[:, None]
         for series, values in reversed(list(zip(self.series, bins, strict=True))):
-            heights = np.stack(
-                [np.fmax.reduce(values, axis=1), np.fmin.reduce(values, axis=1)], axis=1
-            ).ravel()
+            extremes = np.sort(np.stack([values.argmin(axis=1), values.argmax(axis=1)], axis=1))
+            steps, heights = (firsts + extremes).ravel(), np.take_along_axis(values, extremes, 1).ravel()
             lines = np.stack([steps[:-1], heights[:-1], steps[1:], heights[1:]], axis=1)
             lines = lines[np.isfinite(lines).all(axis=1) & (lines[:, :2] != lines[:, 2:]).any(axis=1)]
             painter.setPen(pg.mkPen(series.colour, width=0.7 if series.faint else 1.5))
@@ -95,11 +95,11 @@ class Traces(pg.GraphicsObject):
             if self.note
             else []
         )
-        legends = [series for series in self.series if series.legend]
-        for row, series in enumerate(legends):
-            labels.append(
-                Label(box.right() - 2, box.top() + 7 + 12 * row, series.legend, series.colour, TEXT, RIGHT)
-            )
+        x = box.left() + 5
+        for series in self.series:
+            if series.legend:
+                labels.append(Label(x, box.top() + 6, series.legend, series.colour, TEXT, LEFT))
+                x += QFontMetricsF(pixel_font(TEXT)).horizontalAdvance(series.legend) + 8
         return labels + (self._mark_labels(box) if self._names_marks else [])
 
     def _mark_labels(self, box: QRectF) -> list[Label]:
@@ -113,7 +113,7 @@ class Traces(pg.GraphicsObject):
                 break
             x = min(x, box.right() - width)
             if x + width <= free:
-                labels.append(Label(x, box.top() + 7, text, theme().muted, TEXT, LEFT))
+                labels.append(Label(x, box.top() + 6, text, theme().muted, TEXT, LEFT))
                 free = x - 6
         return labels
 
@@ -130,13 +130,18 @@ class Lanes(Traces):
         image = QImage(
             pixels[::-1].tobytes(), pixels.shape[1], len(pixels), QImage.Format.Format_RGBA8888
         ).copy()
-        painter.drawImage(QRectF(start, self.area.top(), stop - start, self.area.height()), image)
+        height = self.area.height() * self._filled()
+        painter.drawImage(QRectF(start, self.area.bottom() - height, stop - start, height), image)
+
+    def _filled(self) -> float:
+        """The share of the height that the lanes take."""
+        return min(1.0, sum(bool(series.legend) for series in self.series) / FEWEST_LANES)
 
     def _labels(self, box: QRectF) -> list[Label]:
         names = [series.legend for series in self.series if series.legend]
         if not names:
             return super()._labels(box)
-        height = box.height() / len(names)
+        height = box.height() * self._filled() / len(names)
         return [
             Label(
                 box.left() + 4, box.top() + (row + 0.5) * height, name, theme().text, min(TEXT, height), LEFT

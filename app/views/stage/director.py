@@ -71,7 +71,7 @@ class Director:
             scale,
         )
         self._scene = Scene(self.theme.background)
-        rivals = snapshot.percept.rivals
+        rivals = snapshot.percept.rivals if snapshot.dots.visible.any() else None
         if "rivals" in self.views and rivals is not None and len(snapshot.percepts) == 1:
             strip = box.adjusted(0, box.height() - RIVALS_HEIGHT * scale, 0, 0)
             box = box.adjusted(0, 0, 0, -strip.height())
@@ -92,6 +92,9 @@ class Director:
         rivals = percept.rivals if self._snapshot.dots.flat and self._snapshot.dots.visible.any() else None
         seen, understood = "seen" in self.views, ("understood" in self.views) * (1 if rivals is None else 2)
         boxes = _split(row, seen + understood, 1)
+        if self._cast.pooled_cells:
+            self._shape(boxes, percept)
+            return
         if seen:
             self._seen(boxes.pop(0), kind, percept, bonds, wrong)
         if rivals is not None and understood:
@@ -132,6 +135,21 @@ class Director:
         else:
             panel.announce("No body seen")
 
+    def _shape(self, boxes: list[QRectF], percept: Percept) -> None:
+        """Dots without identities, such as a digit's ink. There is nothing to bind, only a whole to turn."""
+        cells, dots = np.array(self._cast.pooled_cells), self._snapshot.dots.position
+        for box, view in zip(boxes, [view for view in VIEWS[:2] if view in self.views], strict=True):
+            shown = dots if view == "seen" else percept.perspective.to_canonical(dots)
+            panel = self._panel(box, view, np.concatenate([shown, 0.8 * cells]), self._cast.dims == 2)
+            if view == "seen":
+                panel.caption("Seen", "the ink, as dots")
+                panel.compass(self._cast.dims)
+            else:
+                panel.caption("Understood", "turned back, on the expected ink")
+                expected = np.nan_to_num(percept.reading.expected["posture"][0])
+                panel.dots(cells, self.theme.accent, 2.6, 0.5 * (expected / max(expected.max(), 1e-6)) ** 2)
+            panel.dots(shown, self.theme.text)
+
     def _mirror_readings(self, boxes: list[QRectF], rivals: Rivals, bonds: Bonds) -> None:
         """The two bodies that cast the same flat dots, in the room. The one that faces us is first."""
         facing = rivals.perspective.rotation[:2, 2, 2]
@@ -160,24 +178,30 @@ class Director:
                 panel.name(named, [spoken(point) for point in self._cast.points], self.theme.muted)
         if self.pointed and self.pointed[1] < len(self._cast.labels):
             dot = dots[self._snapshot.truth.source == self.pointed[1]]
-            panel.name(dot, [""] * len(dot), self.theme.text, ringed=True)
+            panel.name(dot, [], self.theme.text, ringed=True)
 
     def _rivals(self, strip: QRectF, rivals: Rivals) -> None:
         """Each hypothesis's body on the dots, over a bar of its weight."""
         scale, scene, theme = self._scale, self._scene, self.theme
         strip = strip.adjusted(10 * scale, 0, -10 * scale, 0)
-        heading, left = "Rival hypotheses and their weights", Qt.AlignmentFlag.AlignLeft
+        heading, left = (
+            "Rival hypotheses: weights, and rings where they differ from the best",
+            Qt.AlignmentFlag.AlignLeft,
+        )
         scene.labels.append(
             Label(strip.left(), strip.top() + 10 * scale, heading, theme.muted, 11 * scale, left)
         )
         alive = rivals[np.flatnonzero(rivals.weight[:RIVALS_SHOWN] > 0)]
         bodies, framing = alive.perspective.to_seen(alive.body), self._framings["seen search"]
         boxes = _split(strip.adjusted(0, 20 * scale, 0, -18 * scale), RIVALS_SHOWN, 1)
-        for box, body, weight in zip(boxes, bodies, alive.weight.tolist(), strict=False):
+        # Rivals often differ in one joint only.
+        differing = alive.assignment != alive.assignment[:1]
+        for box, body, weight, differs in zip(boxes, bodies, alive.weight.tolist(), differing, strict=False):
             lens = Lens(box, self._axes(bool(self._snapshot.dots.flat)), framing.centre, 0.9 * framing.reach)
             panel = Panel(scene, box, lens, self._cast, theme, scale)
             panel.dots(self._snapshot.dots.position, theme.muted, 0.8, 0.6)
             panel.figure(body)
+            panel.name(body[differs], [], theme.text, ringed=True)
             x, y, length = box.left() + 8 * scale, box.bottom() + 8 * scale, box.width() - 50 * scale
             starts, ends = np.array([(x, y)] * 2), np.array([(x + length, y), (x + length * weight, y)])
             scene.add(strip, starts, ends, 2 * scale, tinted(np.array([rgb(theme.grid), rgb(theme.accent)])))
@@ -194,7 +218,7 @@ class Director:
         if self._cast.dims == 2 and points.shape[1] == 2:  # a flat world stays still, and whole in view
             points = np.concatenate([points, self._cast.box])
         framing, axes = self._framings[name], self._axes(flat)
-        framing.follow(points, axes, inner.width() / inner.height(), self._seconds)
+        framing.follow(points, axes, inner.width() / inner.height(), self._seconds, self._cast.travels)
         lens = Lens(inner, axes, framing.centre, framing.reach / self._camera.zoom)
         panel = Panel(self._scene, box, lens, self._cast, self.theme, self._scale)
         if not flat:

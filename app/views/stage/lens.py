@@ -11,9 +11,10 @@ from model.arrays import Array
 from model.geometry import euler_matrix
 
 DISTANCE = 7.0  # of the camera, in half heights of the view
-FILL, FULLEST, EMPTIEST = 0.84, 0.97, 0.4  # of the panel: what the dots take at rest, at most and at least
+FILL, FULLEST, EMPTIEST = 0.84, 0.93, 0.4  # of the panel: what the dots take at rest, at most and at least
 DRIFT_SECONDS = 4.0  # the camera follows lazily, so that a shift or a change of size can be seen
 CATCH_SECONDS = 0.25
+PURSUIT_SECONDS = 0.12  # but it keeps up with a body that travels
 
 
 def eased(seconds: float, lag: float) -> float:
@@ -54,7 +55,7 @@ class Framing:
         self.centre, self.reach, self.floor = np.zeros(3), 100.0, -100.0
         self._held: Array | None = None  # the half width and half height of the dots, at their recent widest
 
-    def follow(self, points: Array, axes: Array, aspect: float, seconds: float) -> None:
+    def follow(self, points: Array, axes: Array, aspect: float, seconds: float, travels: bool) -> None:
         points = spatial(points[np.isfinite(points).all(axis=1)])
         if not len(points):
             return
@@ -65,14 +66,16 @@ class Framing:
         self._held = (
             half if self._held is None else np.maximum(half, self._held + drift * (half - self._held))
         )
+        self._held = np.minimum(self._held, 2 * half.max())
         sides = np.array([aspect, 1, 1])
         if needed := float((self._held / sides)[:2].max()):
             fitting = min(max(self.reach, needed / FULLEST), needed / EMPTIEST)
             self.reach *= (fitting / self.reach) ** max(drift, eased(seconds, CATCH_SECONDS))
             self.reach *= (needed / FILL / self.reach) ** drift
             self.reach = max(self.reach, float((half / sides)[:2].max()))
-        slack = np.maximum(FULLEST * self.reach * sides - half, 0)
-        offset = np.clip((axes @ self.centre - middle) * (1 - drift), -slack, slack)
+        slack = np.maximum(FULLEST * self.reach * sides - half, 0) * (0.9, 0.9, 0.3)  # near dots look larger
+        pursuit = max(drift, travels * eased(seconds, PURSUIT_SECONDS))
+        offset = np.clip((axes @ self.centre - middle) * (1 - pursuit), -slack, slack)
         self.centre = (middle + offset) @ axes
         self.floor = min(lowest, self.floor + drift * (lowest - self.floor))
         self.floor = max(self.floor, lowest - 0.5 * self.reach)

@@ -48,6 +48,7 @@ class Panel:
             Label(x, top + 18 * self.scale, title, self.theme.text, 14 * self.scale, bold=True)
         )
         self.scene.labels.append(Label(x, top + 36 * self.scale, note, self.theme.muted, 11 * self.scale))
+        self.clip = self.clip.adjusted(0, 44 * self.scale, 0, 0)
 
     def announce(self, text: str) -> None:
         centre = self.lens.box.center()
@@ -123,7 +124,7 @@ class Panel:
         radius = (2.6 if ringed else 1.2) * DOT * self.weight
         if ringed:
             self.scene.add(self.clip, pixels, pixels, radius, tinted(rgb(colour)), RING)
-        for (x, y), name in zip(pixels.tolist(), names, strict=True):
+        for (x, y), name in zip(pixels.tolist(), names, strict=False):
             if self.clip.contains(x, y) and math.isfinite(x):
                 size = (11 if ringed or len(names) <= FEW_POINTS else 9) * self.scale
                 self.scene.labels.append(Label(x, y - radius - 0.7 * size, name, colour, size))

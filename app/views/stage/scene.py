@@ -45,7 +45,7 @@ class Scene:
         """Adds a layer. Takes (strokes, 2) ends and RGBA colours from 0 to 1."""
         layer = np.empty((len(start), COLUMNS), np.float32)
         layer[:, START], layer[:, END], layer[:, RADIUS] = start, end, radius
-        layer[:, STYLE], layer[:, COLOUR], layer[:, CLIP] = style, colour, clip.getCoords()
+        layer[:, STYLE], layer[:, COLOUR], layer[:, CLIP] = style, colour, np.array(clip.getCoords())
         self.layers.append(layer)
 
     def strokes(self) -> Array:

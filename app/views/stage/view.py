@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QOpenGLContext, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from app.controls.widgets import packed
 from app.history import History
 from app.moment import Moment
 from app.session import Session, declarations
@@ -46,8 +47,7 @@ class Stage(QWidget):
         super().__init__()
         self.session, self.director, self.canvas = session, Director(theme()), make_canvas(opengl)
         self.setMinimumSize(320, 260)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = packed(QVBoxLayout(self))
         layout.addWidget(self.canvas)
         self._history: History | None = None
         self._drawn, self._grip = time.perf_counter(), QPointF()

@@ -1,0 +1,141 @@
+"""Drives the window with seeded random actions, as an impatient user would."""
+
+import random
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider
+
+from app.controls.form import Section
+from app.menus import CAMERAS
+from app.presets import presets
+from app.workspace import PAGES
+from model.assets import ASSETS
+from model.gestalt.files import built_in_models
+
+
+def pause(seconds):
+    """Runs the event loop. Unlike QTest.qWait, it lets the other threads run Python meanwhile."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop.quit)
+    loop.exec()
+
+
+class Strain:
+    def __init__(self, window, folder, seed):
+        self.window, self.session, self.random = window, window.session, random.Random(seed)
+        self.files = sorted((ASSETS / "motions").iterdir()) + _awkward_files(folder)
+        self.unexpected = []
+        self.session.failed.connect(self._note_failure)
+        self.moves = {
+            self.slide: 30,
+            self.tick: 8,
+            self.choose: 8,
+            self.press: 14,
+            self.seek: 4,
+            self.point: 4,
+            self.fold: 4,
+            self.turn_page: 4,
+            self.open: 4,
+            self.preset: 3,
+            self.cancel: 2,
+            self.switch_model: 2,
+            self.resize: 1,
+            self.redress: 0.3,
+        }
+
+    def act(self, count):
+        for move in self.random.choices(list(self.moves), list(self.moves.values()), k=count):
+            move()
+            pause(self.random.choice((0, 0.001, 0.005, 0.03)))
+            self.check()
+
+    def check(self):
+        assert not self.unexpected, self.unexpected
+        assert self.session.worker.isRunning()
+        for percept in self.session.moment.snapshot.percepts.values():
+            assert np.isfinite(percept.binding).all() and 0 <= percept.confidence <= 1
+
+    def slide(self):
+        slider = self._any(QSlider, self.window.workspace.sidebar)
+        slider.setValue(self.random.choice((0, slider.maximum(), self.random.randint(0, slider.maximum()))))
+
+    def tick(self):
+        self._any(QCheckBox, self.window.workspace).click()
+
+    def choose(self):
+        choice = self._any(QComboBox, self.window.workspace)
+        if choice is not self.window.workspace.preset and choice.count():
+            choice.setCurrentIndex(self.random.randrange(choice.count()))
+            choice.activated.emit(choice.currentIndex())
+
+    def press(self):
+        names = [
+            "play",
+            "play",
+            "forward",
+            "back",
+            "faster",
+            "slower",
+            "scramble",
+            "reset",
+            "bones",
+            "slow_start",
+        ]
+        self.window.menus.actions[self.random.choice(names + list(CAMERAS))].trigger()
+
+    def seek(self):
+        position = self.window.workspace.transport.position
+        position.setValue(self.random.randint(0, position.maximum()))
+
+    def point(self):
+        view = self.random.choice(list(self.window.views().values()))
+        QTest.mouseMove(
+            view, QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
+        )
+
+    def fold(self):
+        self._any(Section, self.window.workspace).toggleButton().click()
+
+    def turn_page(self):
+        self.window.show_page(self.random.choice(list(PAGES)))
+
+    def open(self):
+        self.window.opener.open_files([self.random.choice(self.files)], append=self.random.random() < 0.3)
+
+    def preset(self):
+        self.window.choose_preset(self.random.choice(list(presets())))
+
+    def cancel(self):
+        self.open()
+        self.window.workspace.task_strip.cancel.click()
+
+    def switch_model(self):
+        self.window.opener.open_model(self.random.choice(built_in_models()))
+
+    def resize(self):
+        self.window.resize(self.random.randint(700, 1600), self.random.randint(450, 1000))
+
+    def redress(self):
+        self.window.menus.actions[self.random.choice(["light", "dark", "opengl"])].trigger()
+
+    def _any(self, kind, root):
+        return self.random.choice([widget for widget in root.findChildren(kind) if widget.isEnabled()])
+
+    def _note_failure(self, message):
+        if message.startswith("Unexpected"):
+            self.unexpected.append(message)
+
+
+def _awkward_files(folder):
+    """Random dots in 3D and 2D, a single dot in a single frame, and two files that do not open."""
+    rng = np.random.default_rng(0)
+    for name, axes, dots, frames in (("dots", "xyz", 20, 60), ("flat", "xy", 12, 40), ("one", "xyz", 1, 1)):
+        header = ",".join(["time", *(f"<b>{dot}</b>_{axis}" for dot in range(dots) for axis in axes)])
+        places = rng.normal(0, 40, dots * len(axes)) + rng.normal(0, 1, (frames, dots * len(axes))).cumsum(0)
+        table = np.column_stack([np.arange(frames) / 60, places])
+        np.savetxt(folder / f"{name}.csv", table, delimiter=",", header=header, comments="")
+    (folder / "empty.bvh").touch()
+    (folder / "damaged.safetensors").write_bytes(b"not a model")
+    return sorted(folder.iterdir())

@@ -1,0 +1,130 @@
+"""What the scene shows of a snapshot, checked on its strokes, its labels and its pictures."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+
+from app.moment import Cast
+from app.theme import DARK, LIGHT, rgb
+from app.verdict import summary
+from app.views.picture import Camerawork
+from app.views.stage.director import Director
+from app.views.stage.scene import COLOUR, DASHED, END, START, STYLE
+from model.run import Run
+from model.settings.camera import CameraSettings
+from model.settings.run import RunSettings
+
+BOX = QRectF(0, 0, 560, 500)
+
+
+def settled(changes=None, steps=30):
+    run = Run.open(RunSettings().changed(changes or {}))
+    *_, snapshot = run.steps(steps)
+    return snapshot[0], Cast.of(run)
+
+
+@pytest.fixture(scope="module")
+def walker():
+    return settled()
+
+
+def compose(snapshot, cast, views=("seen",), seconds=60, **camera):
+    return Director(DARK, views).compose(snapshot, cast, CameraSettings(**camera), BOX, seconds)
+
+
+def coloured(scene, colour):
+    strokes = scene.strokes()
+    return strokes[np.isclose(strokes[:, COLOUR][:, :3], rgb(colour)).all(axis=1)]
+
+
+def lengths(strokes):
+    return np.linalg.norm(strokes[:, END] - strokes[:, START], axis=1)
+
+
+def texts(scene):
+    return [label.text for label in scene.labels]
+
+
+def test_from_the_front_the_left_side_is_on_the_right(walker):
+    scene = compose(*walker, azimuth=0)
+    left, right = (coloured(scene, colour) for colour in (DARK.left, DARK.right))
+    assert (lengths(left) > 0).sum() == (lengths(right) > 0).sum() == 6
+    assert left[:, END][:, 0].mean() > right[:, END][:, 0].mean() + 30
+
+
+def test_bones_grow_although_the_binding_is_there_at_once(walker):
+    early, late = (
+        lengths(coloured(compose(*walker, seconds=seconds), DARK.left)).sum() for seconds in (0.1, 5)
+    )
+    assert 0 < early < 0.5 * late
+
+
+def test_bones_at_a_wrong_dot_are_dashed(walker):
+    snapshot, cast = walker
+    order = np.arange(len(cast.points))
+    wrists = [cast.points.index(f"{side}_wrist") for side in ("left", "right")]
+    order[wrists] = wrists[::-1]
+    percept = replace(
+        snapshot.percept,
+        assignment=snapshot.percept.assignment[order],
+        binding=snapshot.percept.binding[order],
+    )
+    swapped = replace(snapshot, percepts={"search": percept})
+    assert (coloured(compose(swapped, cast), DARK.wrong)[:, STYLE] == DASHED).sum() == 2
+    assert summary(swapped, "search", cast)[0] == "13 of 15 joints"
+
+    nameless = replace(swapped, truth=replace(snapshot.truth, known=np.array(False)))
+    assert not len(coloured(compose(nameless, cast), DARK.wrong))
+    assert summary(nameless, "search", cast)[0] == "15 joints bound"
+
+
+def test_bare_dots_give_nothing_away(walker):
+    scene = compose(*walker, bones=False)
+    assert len(coloured(scene, DARK.text)) == 15 and not len(coloured(scene, DARK.left))
+
+
+def test_no_body_is_drawn_for_a_scrambled_walker():
+    scene = compose(*settled({"stimulus.spatial_scramble": 1}), views=("seen", "understood"))
+    assert "No body seen" in texts(scene) and not len(coloured(scene, DARK.left))
+
+
+def test_flat_dots_show_one_reading_toward_the_viewer_and_one_away():
+    scene = compose(*settled({"stimulus.flat": True, "stimulus.rotation_y": 45}, 90), views=("understood",))
+    notes = [text.partition(" ·")[0] for text in texts(scene) if text.startswith("facing")]
+    assert notes == ["facing toward you", "facing away"]
+
+
+def test_the_imagined_body_is_drawn_when_the_dots_are_gone():
+    run = Run.open(RunSettings())
+    list(run.steps(60))
+    run.perturb(run.stimuli[0].settings.changed({"shown": False}))
+    *_, snapshot = run.steps(10)
+    scene = compose(snapshot[0], Cast.of(run), views=("seen", "understood"))
+    assert {"No dots", "imagined: walk"} <= set(texts(scene))
+    assert (coloured(scene, DARK.left)[:, START][:, 0] > BOX.center().x()).sum() == 12
+
+
+@pytest.mark.parametrize("size", [1e-3, 1, 1e3])
+def test_the_camera_keeps_a_travelling_body_of_any_size_in_view(walker, size):
+    snapshot, cast = walker
+    director, cast = Director(DARK, ["seen"]), replace(cast, travels=True)
+    director.compose(snapshot, cast, CameraSettings(), BOX, 1 / 30)
+    for frame in range(90):
+        dots = replace(snapshot.dots, position=size * (snapshot.dots.position + np.array([0, 0, 10]) * frame))
+        scene = director.compose(replace(snapshot, dots=dots), cast, CameraSettings(bones=False), BOX, 1 / 30)
+        places = coloured(scene, DARK.text)[:, START]
+        assert ((places > 0) & (places < BOX.size().toTuple())).all()
+    assert np.ptp(places[:, 1]) > 0.25 * BOX.height()
+
+
+def test_a_picture_looks_the_same_at_any_size(qapp, walker):
+    snapshot, cast = walker
+    shares = []
+    for width, height in ((800, 400), (2400, 1200)):
+        image = Camerawork(cast, CameraSettings(), dark=False).draw(snapshot, width, height)
+        assert image.size().toTuple() == (width, height) and image.pixelColor(0, 0).name() == LIGHT.background
+        values = np.array(image.constBits(), int).reshape(-1, 4)[:, :3]
+        shares.append(1 - values.mean() / 255)
+    assert shares[0] > 0.01 and shares[1] == pytest.approx(shares[0], rel=0.15)

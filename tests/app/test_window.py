@@ -1,0 +1,225 @@
+"""The main window, used through its controls."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QColor, QDropEvent, QImage
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QTextBrowser
+
+from app.preferences import preferences
+from app.theme import LIGHT, theme
+from app.views.stage.opengl import OpenGLCanvas
+from app.views.stage.raster import RasterCanvas
+from app.window import MainWindow
+from model.assets import ASSETS
+from tests.app.strain import Strain
+
+WALK = ASSETS / "motions" / "walk.amc"
+JACK = ASSETS / "motions" / "jumping_jack.amc"
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def where(image, colour):
+    """(pixels, 2) the rows and columns that have that colour."""
+    return np.argwhere(np.abs(pixels(image) - QColor(colour).getRgb()[:3]).max(axis=-1) < 20)
+
+
+def control(window, path):
+    return window.workspace.sidebar.control(path)
+
+
+def answer_dialog(window, until, path):
+    until(lambda: [dialog for dialog in window.findChildren(QFileDialog) if dialog.isVisible()])
+    dialog = next(dialog for dialog in window.findChildren(QFileDialog) if dialog.isVisible())
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+
+
+def showing(window, *names):
+    return lambda: window.session.moment.cast.clips == names
+
+
+def run_on(window, until, steps):
+    history = window.session.history
+    wanted = history.steps + steps
+    until(lambda: history.steps >= wanted)
+
+
+def drag(qtbot, slider, notches):
+    """From the handle in the middle, pixel by pixel, until it has gone that far."""
+    grip, goal = slider.rect().center(), slider.value() + notches
+    qtbot.mousePress(slider, LEFT, pos=grip)
+    while slider.value() < goal and grip.x() < slider.width():
+        grip += QPoint(1, 0)
+        qtbot.mouseMove(slider, grip)
+    qtbot.mouseRelease(slider, LEFT, pos=grip)
+
+
+@pytest.mark.parametrize("recording", ["built-in", "35_07"])
+def test_a_dragged_slider_makes_the_error_jump_and_recover(window, qtbot, until, request, recording):
+    path = WALK if recording == "built-in" else request.getfixturevalue("data") / "cmu" / "35_07.amc"
+    session = window.session
+    window.choose_preset("Perspective alone")
+    until(lambda: window.preset)
+    for axis in "xyz":
+        qtbot.mouseClick(control(window, f"stimulus.rotation_{axis}").reset, LEFT)
+    window.menus.actions["open"].trigger()
+    answer_dialog(window, until, path)
+    until(lambda: session.moment.settings.clips[0].file == str(path))
+    session.set_pace(4.0, slow_start=False)
+    run_on(window, until, 150)
+    history, dragged = session.history, session.history.steps
+    assert history.series("gradient.od", dragged - 20, dragged).mean() < 10
+
+    session.play(False)
+    drag(qtbot, control(window, "stimulus.rotation_y").slider, 45)
+    assert session.settings.stimulus.rotation_y == pytest.approx(45, abs=4)
+    session.play()
+    run_on(window, until, 250)
+
+    error = history.series("gradient.od", dragged, history.steps)
+    assert error.max() > 25 and error[-20:].mean() < 10
+    assert session.history is history and history.marks[-1].what == "rotation y"
+    canvas = window.workspace.page.stage.canvas
+    assert isinstance(canvas, OpenGLCanvas)
+    until(lambda: len(where(canvas.grabFramebuffer(), theme().left)) > 1000)
+    for colour in (theme().left, theme().right):  # each side's limbs, in Seen and in Understood
+        columns = where(canvas.grabFramebuffer(), colour)[:, 1]
+        assert min((columns < canvas.width() / 2).sum(), (columns > canvas.width() / 2).sum()) > 200
+
+
+def test_it_opens_with_the_walker_moving_and_bound(window, until):
+    assert window.session.playing and window.session.settings.observer.kind == "search"
+    until(lambda: window.workspace.transport.status.text.startswith("15 of 15 joints"))
+
+
+def test_both_canvases_draw_the_same_scene(window, until):
+    window.session.change({"stimulus.distractors": 5, "stimulus.inverted": True, "observer.kind": "both"})
+    run_on(window, until, 40)
+    window.session.play(False)
+    canvas, fallback = window.workspace.page.stage.canvas, RasterCanvas()
+    fallback.resize(canvas.size())
+    fallback.scene = canvas.scene
+    canvas.scene.labels.clear()  # each smooths text in its own way
+    drawn, painted = pixels(canvas.grabFramebuffer()), pixels(fallback.grab().toImage())
+    inked = np.abs(painted - painted[0, 0]).max(axis=-1) > 40
+    assert inked.sum() > 2000
+    assert (np.abs(drawn - painted).max(axis=-1) > 80).sum() < 0.02 * inked.sum()
+
+
+def test_without_opengl_the_skeleton_still_shows(window, until, monkeypatch):
+    monkeypatch.setattr("app.views.stage.view.has_opengl", lambda: False)
+    window.rebuild()
+    canvas = window.workspace.page.stage.canvas
+    assert isinstance(canvas, RasterCanvas)
+    until(lambda: len(where(canvas.grab().toImage(), theme().left)) > 1000)
+
+
+def test_a_broken_file_is_named_in_plain_text_and_the_run_goes_on(window, until, tmp_path):
+    lines = WALK.read_text().splitlines()
+    lines[40] = lines[40].rpartition(" ")[0] + " oops"
+    broken = tmp_path / "<b>x.amc"
+    broken.write_text("\n".join(lines))
+    shutil.copy(WALK.with_name("figure.asf"), tmp_path)
+    history, message = window.session.history, window.workspace.message
+    window.opener.open_files([broken])
+    until(message.isVisible)
+    assert message.label.text().startswith(f"{broken}, line 41: ")
+    assert message.label.textFormat() == Qt.TextFormat.PlainText
+    run_on(window, until, 5)
+    assert window.session.history is history and not preferences().recent_files()
+
+
+def test_it_asks_for_a_skeleton_that_it_cannot_find(window, until, tmp_path):
+    shutil.copy(JACK, tmp_path / "lonely.amc")
+    window.opener.open_files([tmp_path / "lonely.amc"])
+    answer_dialog(window, until, JACK.with_name("figure.asf"))
+    until(showing(window, "lonely"))
+    assert not window.workspace.message.isVisible()
+
+
+def test_dropped_files_are_chained_and_become_recent(window, until):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(path) for path in (JACK, WALK)])
+    keys = Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, keys))
+    until(showing(window, "jumping_jack", "walk"))
+    window.menus.recent.aboutToShow.emit()
+    assert [action.text() for action in window.menus.recent.actions()] == [str(JACK), str(WALK)]
+    window.menus.recent.actions()[0].trigger()
+    until(showing(window, "jumping_jack"))
+
+
+def test_a_typed_value_acts_and_can_be_reset(window, qtbot, until):
+    shift = control(window, "stimulus.translation_x")
+    shift.box.selectAll()
+    qtbot.keyClicks(shift.box, "12.5\r")
+    until(lambda: window.session.moment.snapshot.truth.translation[0] == -12.5)
+    qtbot.mouseClick(shift.reset, LEFT)
+    assert window.session.settings.stimulus.translation_x == 0 and shift.box.text() == "0 cm"
+
+
+def test_keys_pause_step_and_turn_the_camera(window, qtbot, until):
+    session = window.session
+    window.activateWindow()
+    until(window.isActiveWindow)
+    qtbot.keyClick(window, Qt.Key.Key_Space)
+    assert not session.playing
+    session.seek(100)
+    until(lambda: session.moment.snapshot.frame == 100)
+    for key, frame in ((Qt.Key.Key_Right, 101), (Qt.Key.Key_Left, 100), (Qt.Key.Key_Left, 99)):
+        qtbot.keyClick(window, key)
+        until(lambda frame=frame: session.moment.snapshot.frame == frame)
+    qtbot.keyClicks(window, "-3b")
+    camera = session.settings.camera
+    assert (session.speed, camera.azimuth, camera.bones) == (0.5, 90, False)
+
+
+def test_pointing_at_a_cell_lights_up_its_joint(window, qtbot, until):
+    page = window.workspace.page
+    until(lambda: page.heatmap.chart and page.stage.director._bonds["search"].presence > 0.5)
+    grid = page.heatmap.chart.grids["search"]
+    qtbot.mouseMove(page.heatmap, (grid.bottomLeft() + QPointF(3, -3)).toPoint())
+    until(lambda: "right ankle" in [label.text for label in page.stage.canvas.scene.labels])
+    assert "Dot: head" in page.heatmap.toolTip()
+
+
+def test_layout_and_colours_are_remembered(window, qtbot):
+    history = window.session.history
+    window.menus.actions["light"].trigger()
+    assert theme() is LIGHT and window.session.history is history
+    window.workspace.page.codes_fold.expand(animate=False)
+    window.resize(1111, 701)
+    window.close()
+    later = MainWindow()
+    qtbot.addWidget(later)
+    assert later.size().toTuple() == (1111, 701) and later.workspace.page.codes_fold.isExpanded()
+    assert later.menus.actions["light"].isChecked()
+
+
+def test_help_lists_the_keys_and_the_credits(window):
+    for action in window.menus.by_title["Help"].actions():
+        action.trigger()
+    text = " ".join(page.toPlainText() for page in window.findChildren(QTextBrowser))
+    assert all(words in text for words in ("Understood", "Space", "Next frame", "Sadeghi", "HDM05"))
+
+
+@pytest.mark.parametrize("events_ms", [0, 30])
+def test_closing_in_the_middle_of_a_load_leaves_no_thread(qtbot, started_threads, events_ms):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.start(files=[JACK])
+    qtbot.wait(events_ms)
+    window.close()
+    assert len(started_threads) >= 2 and not any(thread.isRunning() for thread in started_threads)
+
+
+def test_random_actions_break_nothing(window, tmp_path):
+    Strain(window, tmp_path, seed=1).act(120)

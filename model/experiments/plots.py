@@ -126,6 +126,14 @@ def logarithmic(axes: Axes, ticks: Sequence[float]) -> None:
     axes.minorticks_off()
 
 
+def dashed(axes: Axes, corner: Any = "lower right") -> None:
+    """Gives each line its own dashes, so that lines which coincide all show, and redraws the legend."""
+    for number, line in enumerate(axes.lines):
+        line.set(linestyle=(0, (1.5 + 2 * (len(axes.lines) - number), 2)) if number else "-", marker="")
+    if legend := axes.get_legend():
+        axes.legend(title=legend.get_title().get_text(), loc=corner, handlelength=3)
+
+
 def legend_above(figure: Figure) -> None:
     """Moves the panels' legends into one row above them, where it hides no curve."""
     entries: dict[str, Any] = {}

@@ -17,7 +17,7 @@ from model.experiments.plots import STYLE
 from model.experiments.results import Figure, Result
 from model.output import csv_text
 
-PAGE, RESULTS, FIGURES = "report.html", "results.json", "figures.json"
+PAGE, RESULTS, CONTENTS = "report.html", "results.json", "contents.json"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
             {"experiment": name, "name": f.name, "caption": f.caption, "main": f.main} for f in result.figures
         ]
     files[RESULTS] = json.dumps(claims, indent=2).encode()
-    files[FIGURES] = json.dumps(figures, indent=2).encode()
+    files[CONTENTS] = json.dumps({"quick": quick, "figures": figures}, indent=2).encode()
     files[PAGE] = _page(chapters, quick).encode()
     return files
 

@@ -18,7 +18,7 @@ from model.experiments.catalogue import Experiment, choose
 from model.experiments.context import Context
 from model.experiments.folder import Folder
 from model.experiments.plots import STYLE
-from model.experiments.report import PAGE, RESULTS, Chapter, figure_files, report_files, summary
+from model.experiments.report import CONTENTS, PAGE, RESULTS, Chapter, figure_files, report_files, summary
 from model.experiments.workshop import Workshop
 from model.motion.recordings import Recordings
 from model.progress import Cancelled, Progress, silent
@@ -55,7 +55,7 @@ def run_experiments(
     """Runs the named experiments, or all. Called again after an interruption, it goes on from there."""
     experiments, recordings = choose(names), Recordings(data)
     folder = Folder(out, ([experiment.name for experiment in experiments], quick, data), force)
-    folder.reserve([PAGE, RESULTS])
+    folder.reserve([PAGE, RESULTS, CONTENTS])
     tasks = {experiment.name: partial(_chapter, experiment) for experiment in experiments}
     chapters = conduct(tasks, folder, recordings, quick, jobs, progress)
     folder.publish(report_files(chapters, quick), finished=not any(chapter.problem for chapter in chapters))
@@ -123,6 +123,8 @@ def _chapter(experiment: Experiment, context: Context) -> Chapter:
     try:
         result = import_module(experiment.module).run(context)
         files = context.workshop.each(figure_files, result.figures)
+    except Cancelled:
+        raise
     except GestaltError as error:
         return Chapter(experiment, problem=str(error))
     except Exception as error:

@@ -160,7 +160,7 @@ def _figure(runs: Arrays, count: int) -> Figure:
         whole,
         title="Calibration",
     )
-    plots.legend_above(plot)
+    axes[0].legend(title="Group", loc="lower right", ncols=2)
     caption = (
         "The share of trials with every joint right, over time; and the same over all frames, against the "
         "observer's confidence. A perfectly honest confidence would follow the dotted line."

@@ -10,12 +10,10 @@ from model.experiments.outcomes import RIGHT, outcomes
 from model.experiments.results import spread, tidy
 from model.settings.observer import ObserverSettings
 
-SEARCH, UNTOLD = "search", "gradient, told nothing"
-TOLD_VIEW, TOLD_BINDING = "gradient, told the perspective", "gradient, told the binding"
+SEARCH, GRADIENT, TOLD_BINDING = "search", "gradient", "gradient, told the binding"
 OBSERVERS = {
     SEARCH: ObserverSettings(kind="search"),
-    UNTOLD: ObserverSettings(kind="gradient"),
-    TOLD_VIEW: ObserverSettings(kind="gradient", perspective="given"),
+    GRADIENT: ObserverSettings(kind="gradient"),
     TOLD_BINDING: ObserverSettings(kind="gradient", binding="given"),
 }
 

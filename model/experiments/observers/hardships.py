@@ -39,6 +39,8 @@ def hardships(context: Context) -> Result:
     for panel, (title, ((_, data), x, y, by)) in zip(axes, parts.items(), strict=True):
         plots.curves(panel, data, x, y, by, title)
         panel.set_ylim((-3, 103) if y == RIGHT else (-0.03, 1.03))
+    for panel, corner in zip(axes, ("upper right", "lower right", "lower right"), strict=False):
+        plots.dashed(panel, corner)
     axes[-1].set_xticks(range(0, 360, 90))
     caption = (
         "Confidence where there is no body, and accuracy after a change, at several frame rates, and for "

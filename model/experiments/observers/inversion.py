@@ -8,7 +8,7 @@ tries every orientation.
 
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.observers.curves import SEARCH, UNTOLD, compare, contrast, right_at
+from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
@@ -17,7 +17,7 @@ ANGLE = "Rotation in the picture plane (°)"
 
 def run(context: Context) -> Result:
     angles = context.size((0, 15, 30, 45, 60, 90, 135, 180), (0, 45, 180))
-    data = compare(context, (SEARCH, UNTOLD), [({ANGLE: angle}, {"rotation_z": angle}) for angle in angles])
+    data = compare(context, (SEARCH, GRADIENT), [({ANGLE: angle}, {"rotation_z": angle}) for angle in angles])
 
     plot, (axes,) = plots.panels()
     plots.curves(axes, data, ANGLE, RIGHT, "Observer")
@@ -28,7 +28,7 @@ def run(context: Context) -> Result:
         Claim(
             "Like people, the gradient observer fails on an inverted walker.",
             "reliably more joints right upright than upside down",
-            *contrast(right_at(data, UNTOLD, {ANGLE: 0}), right_at(data, UNTOLD, {ANGLE: 180})),
+            *contrast(right_at(data, GRADIENT, {ANGLE: 0}), right_at(data, GRADIENT, {ANGLE: 180})),
         ),
         Claim(
             "Our target: the search observer binds an inverted walker.",

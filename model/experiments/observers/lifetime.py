@@ -7,7 +7,7 @@ counts the visible joints alone, in the last quarter of a second of viewing.
 
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.observers.curves import SEARCH, TOLD_VIEW, UNTOLD, compare, contrast, right_at
+from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
@@ -17,7 +17,7 @@ LIFETIME = "Lifetime (ms)"
 def run(context: Context) -> Result:
     lifetimes = context.size((25, 50, 100, 200, 400, 800), (25, 100, 800))
     conditions = [({LIFETIME: lifetime}, {"lifetime": lifetime / 1000}) for lifetime in lifetimes]
-    data = compare(context, (SEARCH, UNTOLD, TOLD_VIEW), conditions)
+    data = compare(context, (SEARCH, GRADIENT), conditions)
 
     plot, (axes,) = plots.panels()
     plots.curves(axes, data, LIFETIME, RIGHT, "Observer")
@@ -28,8 +28,8 @@ def run(context: Context) -> Result:
     claims = [
         Claim(
             "The gradient observer needs dots that last.",
-            "reliably more joints right at 800 ms than at 25 ms, with the perspective given",
-            *contrast(*(right_at(data, TOLD_VIEW, {LIFETIME: lifetime}) for lifetime in (800, 25))),
+            "reliably more joints right at 800 ms than at 25 ms",
+            *contrast(*(right_at(data, GRADIENT, {LIFETIME: lifetime}) for lifetime in (800, 25))),
         ),
         Claim(
             "Our target: the search observer binds dots that vanish and return.",

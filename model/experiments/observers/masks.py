@@ -7,17 +7,17 @@ moves like the walker is the hardest; the thesis (4.4) finds the same order with
 
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.observers.curves import SEARCH, TOLD_VIEW, UNTOLD, compare, contrast, right_at
+from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
 KINDS = ("static", "moving", "scrambled")
 COUNT, KIND = "Mask dots", "Mask"
-OBSERVERS = (SEARCH, UNTOLD, TOLD_VIEW)
+OBSERVERS = (SEARCH, GRADIENT)
 
 
 def run(context: Context) -> Result:
-    counts = context.size((0, 5, 15, 30), (0, 30))
+    counts = context.size((0, 5, 10, 20, 30), (0, 30))
     conditions = [
         ({KIND: kind, COUNT: count}, {"distractor_kind": kind, "distractors": count})
         for count in counts
@@ -27,18 +27,20 @@ def run(context: Context) -> Result:
 
     plot, axes = plots.panels(len(OBSERVERS), sharey=True)
     for panel, observer in zip(axes, OBSERVERS, strict=True):
-        plots.curves(panel, data[data["Observer"] == observer], COUNT, RIGHT, KIND, observer.capitalize())
+        plots.curves(
+            panel, data[data["Observer"] == observer], COUNT, RIGHT, KIND, f"The {observer} observer"
+        )
         panel.set(xticks=counts, ylim=(0, 103))
         panel.label_outer()
 
     crowded = {kind: {KIND: kind, COUNT: counts[-1]} for kind in KINDS}
     searched = [right_at(data, SEARCH, where) for where in crowded.values()]
-    static, _, scrambled = (right_at(data, TOLD_VIEW, where) for where in crowded.values())
+    static, _, scrambled = (right_at(data, GRADIENT, where) for where in crowded.values())
     claims = [
         Claim(
-            "A mask hinders the gradient observer, even when it is told the perspective.",
+            "A mask hinders the gradient observer.",
             "reliably more joints right with no mask than among 30 scrambled dots",
-            *contrast(right_at(data, TOLD_VIEW, {KIND: "scrambled", COUNT: 0}), scrambled),
+            *contrast(right_at(data, GRADIENT, {KIND: "scrambled", COUNT: 0}), scrambled),
         ),
         Claim(
             "A static mask hinders it less than a scrambled walker (4.4).",

@@ -5,14 +5,15 @@ locked once every joint is right and the rotation is within 20°, and both stay 
 the further a figure is turned; the thesis (4.5) claims the same of its rule.
 
 In this and the other curves, the search observer has the built-in model of all actions. The gradient
-observer has the model of walking, on which it does best. A point is 18 trials.
+observer has the model of walking, on which it does best. Neither is told anything, unless the
+legend says so. A point is 18 trials; a reliable difference is one of over two standard errors.
 """
 
 from scipy.stats import spearmanr
 
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.observers.curves import SEARCH, TOLD_BINDING, UNTOLD, compare
+from model.experiments.observers.curves import GRADIENT, SEARCH, TOLD_BINDING, compare
 from model.experiments.outcomes import LOCK, LOCKED
 from model.experiments.results import Claim, Figure, Result
 
@@ -23,7 +24,7 @@ SECONDS = 2
 def run(context: Context) -> Result:
     angles = context.size((0, 15, 30, 45, 60, 90, 120, 150, 180), (0, 45, 90, 180))
     conditions = [({ANGLE: angle}, {"rotation_y": angle}) for angle in angles]
-    data = compare(context, (SEARCH, UNTOLD, TOLD_BINDING), conditions, SECONDS)
+    data = compare(context, (SEARCH, GRADIENT, TOLD_BINDING), conditions, SECONDS)
 
     plot, axes = plots.panels(2, sharex=True)
     plots.curves(axes[0], data, ANGLE, LOCK, "Observer")

@@ -10,7 +10,7 @@ import pandas as pd
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.observers import curves
-from model.experiments.observers.curves import SEARCH, TOLD_VIEW, UNTOLD
+from model.experiments.observers.curves import GRADIENT, SEARCH
 from model.experiments.outcomes import CONFIDENCE, RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
@@ -22,7 +22,7 @@ def run(context: Context) -> Result:
     delays = context.size((0, 0.1, 0.25, 0.5, 1), (0, 1))
     conditions = [({PLACES: share}, {"spatial_scramble": share / 100}) for share in shares]
     conditions += [({PHASES: delay}, {"phase_scramble": delay}) for delay in delays]
-    data = curves.compare(context, (SEARCH, UNTOLD, TOLD_VIEW), conditions)
+    data = curves.compare(context, (SEARCH, GRADIENT), conditions)
     searched = data[data["Observer"] == SEARCH]
 
     plot, axes = plots.panels(2, 2, height=1.9, sharex="col", sharey="row", height_ratios=(1.4, 1))
@@ -41,11 +41,11 @@ def run(context: Context) -> Result:
     confidence = searched.loc[searched[PLACES] == 100, CONFIDENCE]
     claims = [
         Claim(
-            f"Scrambled places hinder the observer ({observer}) more than scrambled phases.",
+            f"Scrambled places hinder the {observer} observer more than scrambled phases.",
             "reliably more joints right with delays of up to 1 s than in random places",
             *curves.contrast(scrambled(observer, PHASES), scrambled(observer, PLACES)),
         )
-        for observer in (SEARCH, TOLD_VIEW)
+        for observer in (SEARCH, GRADIENT)
     ]
     claims.append(
         Claim(

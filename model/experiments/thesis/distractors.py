@@ -3,6 +3,9 @@
 As the third binding experiment, with two more dots. The static ones stand near the hip and above the
 head; the thesis gives no coordinates, so the places are ours. The moving ones are the walker's own
 right toe and left wrist, which lie a few centimetres from the foot, the radius and the hand.
+
+Last, the built-in model of walking, which has learned several people at the standard joints, meets the
+same distractors on all six test walkers.
 """
 
 import numpy as np
@@ -12,10 +15,12 @@ from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
-from model.experiments.record import first_step
+from model.experiments.record import first_step, record
 from model.experiments.results import Claim, Figure, Result, Table, duration, spread
 from model.experiments.thesis.materials import POINTS
 from model.experiments.thesis.protocol import FBE_CRITERION, bind, courses, networks
+from model.run import Trial
+from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
 
 CONDITIONS = {
@@ -52,20 +57,36 @@ def run(context: Context) -> Result:
     axes[2].set_ylim(bottom=0)
     caption = "Figs. 4.6 and 4.7. The mean final binding, with the distractors last, and its error over time."
 
+    built_in = _built_in_steps(context)
     table = {
         "Distractors": list(CONDITIONS),
         "Thesis (steps)": THESIS_STEPS,
-        "Here": map(duration, steps),
-        "Final FBE": map(spread, runs["fbe"][..., -1]),
+        "The thesis's networks": map(duration, steps),
+        "Their final FBE": map(spread, runs["fbe"][..., -1]),
+        "The built-in model": map(duration, built_in),
     }
     return Result(
-        claims + _timing_claims(steps, runs["fbe"].shape[-1]),
+        [
+            *claims,
+            *_order_claims(steps, runs["fbe"].shape[-1]),
+            _target_claim("the networks of one walk", steps),
+            _target_claim("the built-in model of walking", built_in),
+        ],
         [Figure("fig-4-6-and-4-7", caption, plot, data)],
         [Table("table-4-4", "Table 4.4. Until FBE first falls below 3.", pd.DataFrame(table))],
     )
 
 
-def _timing_claims(steps: Array, limit: int) -> list[Claim]:
+def _built_in_steps(context: Context) -> Array:
+    """(conditions, walkers)"""
+    walks = context.recordings.clips("test", "walk")
+    trials = [Trial([walk], stimulus) for stimulus in CONDITIONS.values() for walk in walks]
+    observer = ObserverSettings(kind="gradient", perspective="given")
+    (fbe,) = context.map(record, [("walking", trials, observer, context.size(1000, 150))])["fbe"]
+    return first_step(fbe < FBE_CRITERION).reshape(len(CONDITIONS), -1)
+
+
+def _order_claims(steps: Array, limit: int) -> list[Claim]:
     none, static, moving = np.minimum(steps, limit).mean(axis=(1, 2))  # never counts as the whole run
     return [
         Claim(
@@ -80,10 +101,13 @@ def _timing_claims(steps: Array, limit: int) -> list[Claim]:
             f"{duration(steps[1])} against {duration(steps[0])}",
             none < static,
         ),
-        Claim(
-            "Our target: FBE falls below 3 in half the thesis's steps, with each kind of distractor.",
-            "in every trial, and on average within 200, 325 and 450 steps",
-            "; ".join(map(duration, steps)),
-            (steps.mean(axis=(1, 2)) <= THESIS_STEPS / 2).all(),
-        ),
     ]
+
+
+def _target_claim(models: str, steps: Array) -> Claim:
+    return Claim(
+        f"Our target: with {models}, FBE falls below 3 in half the thesis's steps.",
+        "in every trial; on average within 200, 325 and 450 steps (no, static and moving distractors)",
+        "; ".join(map(duration, steps)),
+        (steps.reshape(len(CONDITIONS), -1).mean(axis=1) <= THESIS_STEPS / 2).all(),
+    )

@@ -6,9 +6,8 @@ of the thesis lacks the legends. Those of Figs. 4.10 and 4.11 are the thesis's, 
 CMU file units of 5.644 cm. Raw values get rates of their own, chosen on the training walker.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
+import pandas as pd
 
 from model.arrays import Array
 from model.experiments import plots
@@ -47,10 +46,7 @@ def run(context: Context) -> Result:
     ]
     caption = "Fig. 4.10. The first network undoes a shift of 28 cm and a turn of 60°, seen from the front."
     figures = [
-        _graded_figure(
-            "fig-4-8", "Fig. 4.8. Undoing a rotation.", "About x, y, z (°)", ROTATIONS, OD, turned
-        ),
-        _graded_figure("fig-4-9", "Fig. 4.9. Undoing a shift.", "Along x, y, z (cm)", SHIFTS, TD, shifted),
+        _graded_figure(turned, shifted),
         filmstrip("fig-4-10", caption, coded["body"][-2, 0, 0], azimuth=0),
         _joint_figure(both),
     ]
@@ -60,13 +56,20 @@ def run(context: Context) -> Result:
 def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit: str) -> list[Claim]:
     steps = first_step(errors < criterion)
     means = np.minimum(steps, errors.shape[-1]).mean(axis=(1, 2))  # never counts as the whole run
-    return [
+    undone = [
         Claim(
-            f"Every {kind} is undone ({source}).",
-            f"within {criterion}{unit} at the end, from the smallest to the largest",
-            "; ".join(spread(last, unit) for last in errors[..., -1]),
-            (errors[..., -1].mean(axis=(1, 2)) < criterion).all(),
-        ),
+            f"{which} undone ({source}).",
+            f"within {criterion}{unit} at the end",
+            "; ".join(spread(one, unit) for one in last),
+            (last.mean(axis=(1, 2)) < criterion).all(),
+        )
+        for which, last in (
+            (f"The four moderate {kind}s are", errors[:-1, ..., -1]),
+            (f"Even the extreme {kind} is", errors[-1:, ..., -1]),
+        )
+    ]
+    return [
+        *undone,
         Claim(
             f"A larger {kind} takes longer ({source}).",
             f"the steps until it is within {criterion}{unit} rise from each to the next",
@@ -99,14 +102,20 @@ def _joint_claims(both: Arrays) -> list[Claim]:
     ]
 
 
-def _graded_figure(
-    name: str, caption: str, by: str, grades: Sequence[Sequence[int]], measure: str, errors: Array
-) -> Figure:
-    data = courses(by, [", ".join(map(str, grade)).replace("-", "−") for grade in grades], {measure: errors})
-    plot, (axes,) = plots.panels()
-    plots.curves(axes, data, "Step", measure, by)
-    axes.set_ylim(bottom=0)
-    return Figure(name, caption, plot, data, main=measure == OD)
+def _graded_figure(turned: Array, shifted: Array) -> Figure:
+    plot, axes = plots.panels(2, height=2.7)
+    parts = (
+        ("Rotation about x, y, z (°)", ROTATIONS, OD, turned),
+        ("Shift along x, y, z (cm)", SHIFTS, TD, shifted),
+    )
+    tables = []
+    for panel, (by, grades, measure, errors) in zip(axes, parts, strict=True):
+        labels = [", ".join(map(str, grade)).replace("-", "−") for grade in grades]
+        tables.append(courses(by, labels, {measure: errors}))
+        plots.curves(panel, tables[-1], "Step", measure, by)
+        panel.set_ylim(bottom=0)
+    caption = "Figs. 4.8 and 4.9. Undoing a rotation, and undoing a shift."
+    return Figure("fig-4-8-and-4-9", caption, plot, pd.concat(tables), main=True)
 
 
 def _joint_figure(both: Arrays) -> Figure:

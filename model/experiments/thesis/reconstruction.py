@@ -15,7 +15,7 @@ from model.experiments.thesis.protocol import RAW, networks
 from model.gestalt.files import load_model
 
 SUBMODALITIES = ("posture", "direction", "magnitude")
-CODES = {"Raw values": RAW, "Population codes": {}}
+CODES = {"raw values": RAW, "coded": {}}
 POOLED = 10  # updates in one point of a curve
 
 
@@ -30,8 +30,12 @@ def run(context: Context) -> Result:
             losses = losses[:, : len(updates) * POOLED].reshape(len(losses), -1, POOLED).mean(axis=-1)
             labels = {"Code": [code], "Submodality": [name], "Network": context.seeds, "Update": updates}
             tables.append(tidy(labels, {"Loss (nats)": losses}))
-            plots.curves(axes[3 * row + column], tables[-1], "Update", "Loss (nats)", title=f"{code}: {name}")
+            title = f"{name.capitalize()}, {code}"
+            plots.curves(axes[3 * row + column], tables[-1], "Update", "Loss (nats)", title=title)
             falls[code, name] = losses[:, 0] - losses[:, -1]
+
+    for panel in axes[:3]:
+        panel.set_xlabel("")
 
     fallen = np.array(list(falls.values())) > 0
     claims = [

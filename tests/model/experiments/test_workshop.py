@@ -1,0 +1,36 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from model.experiments.workshop import Workshop
+from model.progress import silent
+
+
+def test_workers_make_each_file_once_and_keep_the_order(tmp_path):
+    def write(path, word):
+        path.write_text(f"{word} {os.getpid()}")
+
+    with Workshop(tmp_path, workers=2) as workshop:
+        paths = workshop.make(write, ".txt", [("a",), ("b",), ("a",)], silent)
+    words, writers = zip(*(path.read_text().split() for path in paths), strict=True)
+    assert words == ("a", "b", "a") and str(os.getpid()) not in writers
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_leaving_stops_the_workers_and_keeps_no_half_made_file(tmp_path):
+    def write_for_ever(path):
+        path.write_text("half")
+        time.sleep(600)
+
+    with ThreadPoolExecutor() as threads:
+        with Workshop(tmp_path, workers=1) as workshop:
+            waiting = threads.submit(workshop.make, write_for_ever, ".txt", [()], silent)
+            while not any(tmp_path.iterdir()) and not waiting.done():
+                time.sleep(0.02)
+        with pytest.raises(RuntimeError, match="shutdown"):
+            waiting.result(timeout=60)
+
+    (path,) = Workshop(tmp_path).make(lambda path: path.write_text("whole"), ".txt", [()], silent)
+    assert path.read_text() == "whole"

@@ -11,6 +11,7 @@ from model.gestalt.files import load_model
 from model.gestalt.model import GestaltModel
 from model.metrics import Scores, score
 from model.motion.files import load_clip
+from model.motion.joints import mirror_order
 from model.motion.motion import Motion
 from model.observers.gradient import GradientObserver
 from model.observers.interface import Given, Observer, Percept, Perspective
@@ -59,6 +60,7 @@ class Run:
     def __init__(self, model: GestaltModel, trials: Sequence[Trial], observer: ObserverSettings) -> None:
         self.model, self.trials, self.settings = model, list(trials), observer
         self.stimuli = [Stimulus(t.clips, model.points, model.dims, t.stimulus, t.seed) for t in trials]
+        self._twins = mirror_order(model.points)
         self.reset()
 
     @classmethod
@@ -98,7 +100,7 @@ class Run:
         dots, truth = Dots.stack(shown), Truth.stack(true)
         given = self._given(truth)
         percepts = {kind: observer.step(dots, given) for kind, observer in self.observers.items()}
-        scores = {kind: score(percept, truth) for kind, percept in percepts.items()}
+        scores = {kind: score(percept, truth, dots.flat, self._twins) for kind, percept in percepts.items()}
         self.steps_done += 1
         return Snapshot(np.full(len(frames), self.steps_done - 1), frames, dots, truth, percepts, scores)
 

@@ -3,6 +3,8 @@
 Postures are (n, joints, 3) in the order of the standard joints. All amounts here are ours.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -25,24 +27,25 @@ LENGTH_SPREAD = 0.06
 OTHER_RIGS = 0.25  # the share of bodies whose trunk points sit elsewhere than in Vicon's skeleton
 
 
-def varied(postures: Array, rng: np.random.Generator) -> Array:
+def varied(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float] = BORROWED) -> Array:
+    """Equal seeds vary equally many postures alike, so that a movement can be varied frame by frame."""
     mirrored = rng.random((len(postures), 1, 1)) < 0.5
     postures = np.where(mirrored, postures[:, TWINS] * [-1, 1, 1], postures)
-    return _rerigged(_reproportioned(_reposed(postures, rng), rng), rng)
+    return _rerigged(_reproportioned(_reposed(postures, rng, borrowed), rng), rng)
 
 
-def _reposed(postures: Array, rng: np.random.Generator) -> Array:
+def _reposed(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float]) -> Array:
     count, result = len(postures), postures.copy()
     for root, limb in LIMBS.items():
         for side in SIDES:
             base, ends = [AT[f"{side}_{root}"]], [AT[f"{side}_{joint}"] for joint in limb]
             reach = postures[:, ends] - postures[:, base]
-            takers = np.flatnonzero(rng.random(count) < BORROWED[root])
+            takers = np.flatnonzero(rng.random(count) < borrowed[root])
             givers, girdle = rng.integers(count, size=len(takers)), postures[:, GIRDLES[root]]
             turn, _, _ = fit_similarity(girdle[givers], girdle[takers], np.ones(girdle.shape[1]))
-            borrowed = np.diff(reach[givers], axis=1, prepend=0) @ turn.mT
+            theirs = np.diff(reach[givers], axis=1, prepend=0) @ turn.mT
             own = np.diff(reach[takers], axis=1, prepend=0)
-            reach[takers] = np.cumsum(borrowed * _length(own) / _length(borrowed), axis=1)
+            reach[takers] = np.cumsum(theirs * _length(own) / _length(theirs), axis=1)
             reach = reach @ _small_turns(SWING_DEGREES[root], count, rng)
             reach[:, 1:] = reach[:, :1] + np.diff(reach, axis=1) @ _small_turns(BEND_DEGREES, count, rng)
             result[:, ends] = postures[:, base] + reach

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from model.arrays import Array, Batch
 from model.settings.observer import ObserverSettings
 from model.stimulus.dots import Dots
 
 BODY_SEEN = 0.1  # below this confidence, views say that no body is seen
+SIDEWAYS = np.array([-1, 1, 1])  # mirrors the canonical frame
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,11 @@ class Perspective(Batch):
 
     def to_seen(self, canonical: Array) -> Array:
         return (canonical - self.translation[..., None, :]) @ self.rotation / self.scale[..., None, None]
+
+    def mirrored(self) -> "Perspective":
+        """The view from which the body's mirror image casts the same flat dots."""
+        rotation = SIDEWAYS[:, None] * self.rotation * [1, 1, -1]
+        return Perspective(rotation, self.scale, self.translation * SIDEWAYS)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Sums up the frames' scores: which hypotheses go on, and how sure the best one is."""
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from model.arrays import Array
 
@@ -12,6 +12,10 @@ BETTER_VIEW = 2.0  # by which another fit of the same binding must win, to repla
 BODY_LEVEL = 12.0  # the evidence, beyond chance, at which a body is as likely as not
 BODY_LEVEL_FLAT = -6.0
 BODY_SOFTNESS = 2.5
+TEMPERATURE = 1.5  # the model knows few people, so its odds are taken with some doubt
+OVERLOOKED = 0.6  # the chance that one round of proposals misses a better binding
+LOOSE_ENDS = 0.4  # the doubt, at first sight, where a joint lacks a dot while a dot lacks a joint
+LOOSE_ENDS_SECONDS = 0.25  # in which the motion halves it
 
 
 def updated(evidence: Array, score: Array, rate: float) -> Array:
@@ -36,6 +40,16 @@ def survivors(bindings: list[bytes], evidence: Array, score: Array, most: int) -
     hopeful = sum(best[binding] > best[ranked[0]] - HOPELESS for binding in ranked)
     ranked = ranked[: min(most, max(FEWEST, hopeful))]
     return [fit[binding] for binding in ranked], np.array([best[binding] for binding in ranked])
+
+
+def weights(evidence: Array) -> Array:
+    return softmax(evidence / TEMPERATURE)
+
+
+def thoroughness(unbeaten: int, assignment: Array, dots: int, seconds: float) -> float:
+    """That no better binding has been overlooked, after so many rounds and so long a look."""
+    loose = (assignment < 0).any() and (assignment >= 0).sum() < dots
+    return (1 - OVERLOOKED**unbeaten) * (1 - loose * LOOSE_ENDS / (1 + seconds / LOOSE_ENDS_SECONDS))
 
 
 def body_probability(beyond_chance: float, flat: bool) -> float:

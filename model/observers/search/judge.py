@@ -12,11 +12,11 @@ from model.observers.interface import Perspective
 from model.observers.search.tracks import Tracks
 
 UNKNOWN = 1e5  # the variance, in cm², of what is not seen
-TAILS = 12.0  # degrees of freedom of Student's t: new people do odder things than a Gaussian allows
+TAILS = 8.0  # degrees of freedom of Student's t: new people do odder things than a Gaussian allows
 LINK_TAILS = 6.0
 LINK_REWARD = 1.0
 WOBBLE_FLOOR_CM = 0.7  # skin moves over bone
-WOBBLE_WEIGHT = 1.0
+WOBBLE_WEIGHT = 1.5
 CLOUD_WIDTH = 1.8  # of the cube that clutter fills, in cloud sizes
 HIDDEN_ODDS = 3.0  # the log odds against a joint being hidden
 COINCIDENCE = 5.0  # and against hidden joints and spare dots making up exactly a body's number

@@ -9,15 +9,12 @@ from model.arrays import Array
 from model.errors import GestaltError
 from model.geometry import euler_matrix
 from model.gestalt.model import GestaltModel
-from model.observers.interface import BODY_SEEN, Given, Percept, Perspective, Rivals
+from model.observers.interface import BODY_SEEN, SIDEWAYS, Given, Percept, Perspective, Rivals
 from model.observers.interpreter import Interpreter
 from model.observers.search.beam import Beam
 from model.observers.search.search import Outcome, Search
 from model.settings.observer import ObserverSettings
 from model.stimulus.dots import Dots
-
-SIDEWAYS = np.array([-1, 1, 1])  # mirrors the canonical frame
-DEPTHWISE = np.array([1, 1, -1])  # and the seen one
 
 _shared_beam = lru_cache(maxsize=4)(Beam)
 
@@ -46,6 +43,7 @@ class SearchObserver:
 
         rivals = Rivals.stack(found)
         leader = rivals[:, 0]
+        confidence[dots.flat & (given.assignment is None)] /= 2  # either reading may be the true one
         # Both readings of flat dots are one hypothesis, and the binding shows the first.
         weight = (
             np.where(dots.flat[:, None], _without_mirror(rivals.weight), rivals.weight) * clarity[:, None]
@@ -76,16 +74,14 @@ class SearchObserver:
         parts = [rivals]
         if search.flat:
             leader = replace(rivals[:1], weight=rivals.weight[:1] / 2)
-            parts = [leader, self._mirrored(leader), rivals[1:]]
+            readings = [leader, self._mirrored(leader)]
+            parts = [*(reversed(readings) if search.mirror_first else readings), rivals[1:]]
         return Rivals.join([*parts, nobody])[:places]
 
     def _mirrored(self, rivals: Rivals) -> Rivals:
         """The other body that casts the same flat dots: depth reversed, left and right exchanged."""
-        view, twins = rivals.perspective, self.body.twins
-        mirror = Perspective(
-            SIDEWAYS[:, None] * view.rotation * DEPTHWISE, view.scale, view.translation * SIDEWAYS
-        )
-        return Rivals(rivals.weight, rivals.assignment[:, twins], mirror, rivals.body[:, twins] * SIDEWAYS)
+        twins, view = self.body.twins, rivals.perspective.mirrored()
+        return Rivals(rivals.weight, rivals.assignment[:, twins], view, rivals.body[:, twins] * SIDEWAYS)
 
 
 def _without_mirror(weight: Array) -> Array:

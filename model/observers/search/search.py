@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import softmax
 
 from model.arrays import Array
 from model.gestalt.body import BodyModel
@@ -22,7 +21,6 @@ NEWCOMERS = 3  # proposals that then get an exact one
 SURE = 0.9
 CALM_STEPS = 8  # between rounds of proposals, once sure
 PATIENCE = 60  # rounds after which a search that finds nothing goes on at half the pace
-OVERLOOKED = 0.6  # the chance that one round misses a better binding
 NOTHING = Given()
 
 
@@ -45,6 +43,7 @@ class Search:
         self.tracks = Tracks()
         self.rng = np.random.default_rng(0)
         self.flat = False
+        self.mirror_first = False  # for flat dots: whether the leader's mirror is the reading to show
         self.last: Outcome | None = None
         self.evidence: Array = np.empty(0)  # (hypotheses,) the running mean of the score
         self.age = 0  # frames since the scene began
@@ -81,15 +80,22 @@ class Search:
         bindings = [min(reading.tobytes() for reading in self._readings(each)) for each in assignments]
         totals = evidence.updated(earlier, verdict.score, rate)
         order, self.evidence = evidence.survivors(bindings, totals, verdict.score, settings.hypotheses)
-        moved = (assignments[order[0]] != assignments[0]).sum()
+        leader = assignments[order[0]]
         if order[0] >= len(earlier) and bindings[order[0]] != bindings[0]:
             self.unbeaten = min(self.unbeaten, 1)
+        moved = [(reading != assignments[0]).mean() for reading in self._readings(leader)]
+        if self.flat and given.assignment is not None:
+            self.mirror_first = False
+        elif self.flat and self.age == 1:  # like people, it first takes a flat body to face it
+            self.mirror_first = verdict.perspective.rotation[order[0], 2, 2] < 0
+        elif self.flat:
+            self.mirror_first ^= moved[1] < moved[0]
         return Outcome(
             verdict[order],
-            softmax(self.evidence),
-            evidence.body_probability(self.evidence[0] - judge.chance(assignments[order[0]]), self.flat),
-            1 - OVERLOOKED**self.unbeaten,
-            self.age == 1 or moved > len(assignments[0]) / 4,
+            evidence.weights(self.evidence),
+            evidence.body_probability(self.evidence[0] - judge.chance(leader), self.flat),
+            evidence.thoroughness(self.unbeaten, leader, len(new), self.age * seconds),
+            self.age == 1 or min(moved) > 1 / 4,
         )
 
     def _candidates(self, successor: Array, settings: SearchSettings, given: Given) -> tuple[Guesses, Array]:

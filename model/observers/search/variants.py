@@ -10,7 +10,7 @@ from model.gestalt.body import BodyModel
 from model.observers.search.judge import Guesses, Verdict
 
 NEAR = 3  # small changes that are tried in one round
-EAGER = -4.0  # the gain down to which one variant binds a joint rather than call it hidden
+BARS = (-5.0, 5.0)  # the gains below which an eager and a strict variant call a joint hidden
 
 
 class Variants:
@@ -32,7 +32,8 @@ class Variants:
         total = np.where(near >= 0, gain[np.arange(len(gain)), near], 0).sum(axis=1)
         # Gains judge one joint at a time and so misjudge whole limbs, which take turns instead.
         turns = swapped[attempt % max(1, len(swapped)) :][:1]
-        near = np.concatenate([near[np.argsort(-total)[:NEAR]], turns, [best_assignment(gain, EAGER)]])
+        rebound = [best_assignment(gain, bar) for bar in BARS]
+        near = np.concatenate([near[np.argsort(-total)[:NEAR]], turns, rebound])
         revised = np.array([best_assignment(each) for each in verdict.gain])
         parents = [0] * len(near) + list(range(len(revised)))
         return replace(verdict.guess[parents], assignment=np.concatenate([near, revised]))

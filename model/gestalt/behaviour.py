@@ -5,6 +5,7 @@ Actions are numbered as in the model. One more number, the last, stands for any 
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Self
 
 import torch
@@ -37,7 +38,6 @@ class Behaviour(nn.Module):
         self.lstm = nn.LSTM(latent + actions + 2, cells)
         self.output = nn.Linear(cells, latent)
         self.hypotheses = actions + 1
-        self._cues = CUE * torch.eye(actions + 2)
 
     @classmethod
     def fit(
@@ -62,9 +62,14 @@ class Behaviour(nn.Module):
         hidden, inputs = tensors["vae.encoder.0.weight"].shape
         latent, cells = tensors["output.weight"].shape
         actions = tensors["lstm.weight_ih_l0"].shape[1] - latent - 2
-        behaviour = cls(points, dims, inputs // points, actions, hidden, latent, cells)
-        behaviour.load_state_dict(tensors)
+        with torch.device("meta"):  # takes no memory, whatever sizes a damaged file implies
+            behaviour = cls(points, dims, inputs // max(points, 1), actions, hidden, latent, cells)
+        behaviour.load_state_dict({name: values.float() for name, values in tensors.items()}, assign=True)
         return behaviour.requires_grad_(False)
+
+    @cached_property
+    def _cues(self) -> Tensor:
+        return CUE * torch.eye(self.hypotheses + 1)
 
     def encode(self, gestalt: Gestalt) -> Tensor:
         """The code Z, (..., latent)."""

@@ -21,14 +21,18 @@ FINE = 4  # samples of a track in each tick
 TICKS = 19  # of a stretch: a little over a second
 LEAD = 4  # ticks for which a stretch may stand still before or after its clip
 SPEEDS = (0.65, 1.45)
-CYCLE_TICKS = (7, 45)  # the shortest and the longest cycle
-STILL, JUMBLED = 0.15, 0.1  # shares of the other motions that are made up so
+CYCLE_TICKS = (7, 32)  # the shortest and the longest cycle
+SEAM = 0.15  # the cost of a gap between a cycle's ends, against its range of motion
+BORROWED = 0.4  # the share of stretches whose upper body is blended with another's
+UPPER_BODY = np.array([[not joint.endswith(("pelvis", "hip", "knee", "ankle"))] for joint in JOINTS])
+STILL, JUMBLED = 0.25, 0.1  # shares of the other motions that are made up so
 
 
 @dataclass(frozen=True)
 class Stretches:
     bodies: Array  # (hypotheses, stretches, ticks, points, dims)
     begun: Array  # (hypotheses, stretches, ticks) whether the clip has begun
+    unnamed: Array  # (hypotheses, stretches) whether it is from a clip that names no action
 
 
 def track(clip: Motion) -> Array:
@@ -44,7 +48,7 @@ def track(clip: Motion) -> Array:
 
 def cycle(track: Array) -> Array:
     """The part that best repeats, with much motion and a small seam, bent so that it closes."""
-    flat = track[: 20 * FINE * CYCLE_TICKS[1] // 3].reshape(-1, track[0].size).astype(float)  # 20 s will do
+    flat = track[: round(20 * FINE / TICK)].reshape(-1, track[0].size).astype(float)  # 20 s will do
     state = np.hstack([flat, 1.5 * FINE * np.gradient(flat, axis=0)])
     start, stop = np.triu_indices(len(flat), min(FINE * CYCLE_TICKS[0], len(flat) - 1))
     start, stop = (index[stop - start <= FINE * CYCLE_TICKS[1]] for index in (start, stop))
@@ -53,7 +57,7 @@ def cycle(track: Array) -> Array:
     )
     count = stop - start
     variance = (squares[stop] - squares[start]) / count - (cdist(sums, sums)[start, stop] / count) ** 2
-    best = (np.sqrt(variance.clip(0)) - 0.5 * cdist(state, state)[start, stop]).argmax()
+    best = (np.sqrt(variance.clip(0)) - SEAM * cdist(state, state)[start, stop]).argmax()
     first, last = start[best], stop[best]
     bend = np.linspace(0, 1, last - first, endpoint=False)[:, None, None] * (track[last] - track[first])
     return gaussian_filter1d(track[first:last] - bend, 1, axis=0, mode="wrap").astype(np.float32)
@@ -78,7 +82,10 @@ def make_stretches(
     bodies, begun = (np.stack(part) for part in zip(*cuts, strict=True))
     made_up = round(count * (STILL + JUMBLED)) if unnamed else count
     bodies[-1, :made_up] = _senseless(_cut(everything, made_up, rng)[0], rng)
-    return Stretches(_seen(_restyled(np.concatenate(bodies), points, rng), rng).reshape(bodies.shape), begun)
+    recorded = np.zeros(bodies.shape[:2], bool)
+    recorded[-1, made_up:] = True
+    bodies = _seen(_restyled(np.concatenate(bodies), points, rng), rng).reshape(bodies.shape)
+    return Stretches(bodies, begun, recorded)
 
 
 def _cut(tracks: Sequence[Array], count: int, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -115,6 +122,9 @@ def _restyled(bodies: Array, points: tuple[str, ...], rng: np.random.Generator) 
     bodies = start + (bodies - start) * rng.uniform(0.65, 1.25, (count, 1, 1, 1))
     twins = mirror_order(points)
     if points == JOINTS and dims == 3:
+        # The legs say most about an action, and people differ most in what they do above them.
+        borrowed = rng.uniform(0.3, 1, (count, 1, 1, 1)) * (rng.random((count, 1, 1, 1)) < BORROWED)
+        bodies += borrowed * UPPER_BODY * (rng.permutation(bodies) - bodies)
         seed = rng.integers(2**32)  # the same draws at every tick keep each stretch one person
         bodies = np.stack([varied(tick, np.random.default_rng(seed)) for tick in bodies.swapaxes(0, 1)], 1)
     elif twins != sorted(twins) and dims == 3:

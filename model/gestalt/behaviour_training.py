@@ -7,19 +7,25 @@ import torch
 from torch import Tensor, nn
 
 from model.gestalt.behaviour import LEAK, TICK, Behaviour, prediction_error, support, whole
-from model.gestalt.behaviour_stretches import FINE, TICKS, cycle, make_stretches, track, typical
+from model.gestalt.behaviour_stretches import FINE, TICKS, Stretches, cycle, make_stretches, track, typical
 from model.gestalt.codes import Codes, tensor
-from model.gestalt.descent import Losses, descend, part
+from model.gestalt.descent import Losses, descend
 from model.motion.motion import Motion
 from model.progress import Progress
 from model.settings.behaviour import BehaviourTraining
+from model.stages import part
 
 VAE_BATCH, VAE_RATE, KL_WEIGHT = 64, 2e-3, 0.1
 BODY_WEIGHT = 300  # of the share of the postures' variance that a linear read-out of the code misses
-EACH = 4  # stretches of each action in a batch
-CHAINS, ROUND = 6, 8  # imaginations of each action, and the ticks that they run between updates
+MOST_VALUES = 14_000_000  # coordinates in all stretches, which bounds the memory
+EACH, MOST_ROWS = 4, 36  # stretches in a batch: for each action, and in all
+GUIDANCE = (0.0, 0.0, 0.0, 0.0, 0.2, 0.4, 0.7, 1.0)  # one for each imagination of an action in a batch
+ROUND = 8  # ticks that an imagination runs between updates
+TOLERANCE = 0.2  # of a cycle's variance: errors of imagination beyond this count less and less
 CONTRAST_WEIGHT, CLOSED_LOOP_WEIGHT = 3.0, 2.0
-DOUBT = 0.05  # that a stretch shows what its clip is called: unnamed clips hold named actions too
+# Added to the belief in a stretch's label, so that a wrong label costs little. Unnamed clips hold
+# named actions too.
+DOUBT, UNNAMED_DOUBT = 0.02, 0.5
 
 
 def fit_behaviour(
@@ -32,7 +38,7 @@ def fit_behaviour(
     losses: Losses,
 ) -> Behaviour:
     progress(0, "Varying the actions")
-    steps = settings.steps or min(200 * len(actions), 3000)
+    steps = settings.steps or min(round(150 * len(actions) ** 1.5), 3000)
     named = [[track(clip) for clip in clips if clip.action == action] for action in actions]
     unnamed = [track(clip) for clip in clips if clip.action not in actions]
     cycles = [[cycle(one) for one in tracks] for tracks in named]
@@ -41,7 +47,8 @@ def fit_behaviour(
         [*tracks, *(np.tile(one, (3, 1, 1)) for one in own)]
         for tracks, own in zip(named, cycles, strict=True)
     ]
-    points, count = clips[0].points, min(steps, 2000)
+    points = clips[0].points
+    count = min(steps, 1 + MOST_VALUES // ((len(actions) + 1) * TICKS * len(points) * codes.dims))
     stretches = make_stretches(named, unnamed, points, count, np.random.default_rng(seed))
     bodies = tensor(stretches.bodies)
 
@@ -56,7 +63,7 @@ def fit_behaviour(
             seen = seen.unflatten(0, bodies.shape[:2])
             loops = [tensor(typical(own)) for own in cycles]
             ideals = [_encode(behaviour, codes, loop.roll(FINE, 0), loop) for loop in loops]
-        watching = Watching(behaviour, seen, tensor(stretches.begun[..., 2:]))
+        watching = Watching(behaviour, seen, stretches)
         imagining = Imagining(behaviour, seen, ideals)
         parameters = [*behaviour.lstm.parameters(), *behaviour.output.parameters()]
         descend(
@@ -107,26 +114,30 @@ def _fit_vae(
 class Watching:
     """The open-loop loss: the right action predicts well, and better than every other."""
 
-    def __init__(self, behaviour: Behaviour, seen: Tensor, begun: Tensor) -> None:
-        self.behaviour, self.seen, self.begun = behaviour, seen, begun
-        self.action = torch.arange(behaviour.hypotheses).repeat(EACH)
+    def __init__(self, behaviour: Behaviour, seen: Tensor, stretches: Stretches) -> None:
+        self.behaviour, self.seen, self.begun = behaviour, seen, tensor(stretches.begun[..., 2:])
+        self.doubt = tensor(np.where(stretches.unnamed, UNNAMED_DOUBT, DOUBT))
+        self.action = torch.zeros(min(EACH * (behaviour.hypotheses + 1), MOST_ROWS), dtype=torch.long)
         self.state = behaviour.rest(len(self.action), behaviour.hypotheses)
-        ticks = torch.arange(begun.shape[-1])
+        ticks = torch.arange(self.begun.shape[-1])
         self.memory = (LEAK ** (ticks[:, None] - ticks)).tril()
         self.urgency = ((ticks + 1) / 8).clamp(max=1)[:, None]  # nobody can tell an action at once
 
     def loss(self) -> Tensor:
-        rows = torch.arange(len(self.action))
+        rows, other = torch.arange(len(self.action)), self.behaviour.hypotheses - 1
+        # Some rows go on from their last stretch, with its action or another, as in a long run with cuts.
+        fate = torch.rand(rows.shape)
+        last, cells = (state.detach() * (fate < 0.4)[:, None, None] for state in self.state)
+        drawn = (torch.randperm(len(rows)) + torch.randint(other + 2, ())) % (other + 2)
+        self.action = torch.where(
+            fate < 0.25, self.action, drawn.clamp(max=other)
+        )  # other motions count twice
         chosen = (self.action, torch.randint(self.seen.shape[1], rows.shape))
         codes, begun = self.seen[chosen].transpose(0, 1), self.begun[chosen].T
-        # Some rows go on from the end of a stretch, their own or another's, as in a long run with cuts.
-        source = torch.where(torch.rand(rows.shape) < 0.6, rows, torch.randperm(len(rows)))
-        kept = torch.rand(len(rows), 1, 1) < 0.4
-        last, cells = (part.detach()[source] * kept for part in self.state)
         predicted, self.state = self.behaviour.predict(codes[:-1], (last, cells))
         supports = support(prediction_error(predicted, codes[1:, :, None]))  # (ticks, rows, hypotheses)
         belief = torch.tensordot(self.memory, supports, 1).softmax(-1)[:, rows, self.action]
-        contrast = -((belief + DOUBT).log() * begun * self.urgency).mean()
+        contrast = -((belief + self.doubt[chosen]).log() * begun * self.urgency).mean()
         return CONTRAST_WEIGHT * contrast - supports[:, rows, self.action].mean()
 
 
@@ -138,25 +149,30 @@ class Imagining:
 
     def __init__(self, behaviour: Behaviour, seen: Tensor, ideals: Sequence[Tensor]) -> None:
         self.behaviour, self.seen = behaviour, seen
-        self.action = torch.arange(len(ideals)).repeat(CHAINS)
+        self.action = torch.arange(len(ideals)).repeat(len(GUIDANCE))
         self.ideal = nn.utils.rnn.pad_sequence(list(ideals), True, 1e3)[
             self.action
         ]  # (chains, phases, latent)
         self.period = torch.tensor([len(ideal) for ideal in ideals])[self.action, None]
+        self.variance = torch.stack([ideal.var(0).sum() + 0.1 for ideal in ideals])[self.action, None]
         self.rows = torch.arange(len(self.action))[:, None]
+        # Some chains are led part of the way back at each tick, or a long cycle would never be learned.
+        self.guidance = torch.tensor(GUIDANCE).repeat_interleave(len(ideals))[:, None]
         self.code, self.phase = self.ideal[:, 0], torch.zeros_like(self.period)
         self.state = behaviour.rest(len(self.action))
 
     def loss(self) -> Tensor:
         self._regroup()
         phases = (self.phase + FINE * torch.arange(1, ROUND + 1)) % self.period
-        imagined = []
-        for _ in range(ROUND):
+        ideal, imagined = self.ideal[self.rows, phases], []
+        for tick in range(ROUND):
             shaken = self.code + 0.05 * torch.randn_like(self.code)
-            self.code, self.state = self.behaviour.imagine(shaken, self.action, self.state)
-            imagined.append(self.code)
+            code, self.state = self.behaviour.imagine(shaken, self.action, self.state)
+            self.code = code.lerp(ideal[:, tick], self.guidance)
+            imagined.append(code)
         self.phase = phases[:, -1:]
-        return -support(prediction_error(torch.stack(imagined, 1), self.ideal[self.rows, phases])).mean()
+        error = prediction_error(torch.stack(imagined, 1), ideal) / self.variance
+        return (error / TOLERANCE).log1p().mean()
 
     def _regroup(self) -> None:
         """Starts some chains afresh, and finds each chain's place in its cycle."""

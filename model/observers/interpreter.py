@@ -1,5 +1,7 @@
 """What a bound, upright body is doing, and what the model expects of it. Both observers end here."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -20,7 +22,7 @@ class Ticker:
         self._clock, self._seconds = np.zeros(trials), np.zeros(trials)
         self._total: Array = np.zeros((trials, 1, 1), np.float32)
 
-    def restart(self, trials: Array | int) -> None:
+    def restart(self, trials: Array) -> None:
         self._clock[trials] = self._seconds[trials] = self._total[trials] = 0
 
     def add(self, values: Array, seconds: Array) -> Array:
@@ -35,8 +37,13 @@ class Ticker:
         seconds, overrun = self._seconds[due], self._clock[due] - TICK
         mean = self._total[due] / seconds[:, None, None]
         self.restart(due)
-        self._clock[due] = np.minimum(overrun, TICK / 4)
+        self._clock[due] = np.minimum(overrun, TICK / 2)
         return mean, seconds
+
+
+class Loops(NamedTuple):
+    recognition: Recognition
+    imagination: Imagination
 
 
 class Interpreter:
@@ -44,11 +51,11 @@ class Interpreter:
 
     def __init__(self, model: GestaltModel, trials: int) -> None:
         self.model, self._ticker = model, Ticker(trials)
-        self._loops = model.behaviour and (
-            Recognition(model.behaviour, trials),
-            Imagination(model.behaviour, trials),
+        behaviour = model.behaviour
+        self._loops = (
+            Loops(Recognition(behaviour, trials), Imagination(behaviour, trials)) if behaviour else None
         )
-        self._present = np.zeros(trials, bool)
+        self._present, self._forgotten = np.zeros(trials, bool), np.zeros(trials, bool)
         self._position = np.full((trials, len(model.points), model.dims), np.nan)  # the last tick's mean
         self._velocity = np.zeros_like(self._position)
         self._span = np.zeros(trials)  # the last tick's seconds; 0 before the first
@@ -56,9 +63,9 @@ class Interpreter:
 
     def forget(self, trial: int) -> None:
         """The trial's next body does not continue its last."""
-        self._present[trial] = False
+        self._forgotten[trial] = True
         if self._loops:
-            self._loops[0].forget(trial)
+            self._loops.recognition.forget(trial)
 
     @torch.no_grad()
     def read_codes(
@@ -101,10 +108,11 @@ class Interpreter:
         return self._reading, body
 
     def _arrive(self, present: Array) -> Array:
-        """Notes who is seen, and returns the trials for which that is news."""
-        changed, self._present = present != self._present, present.copy()
+        """Notes who is seen, and returns the trials whose body comes, goes or jumps."""
+        changed, self._present = (present != self._present) | self._forgotten, present.copy()
         if changed.any():
             self._ticker.restart(changed)
+            self._forgotten[:] = False
         return changed
 
     def _differentiate(self, due: Array) -> Array:
@@ -123,7 +131,7 @@ class Interpreter:
         self, due: Array, code: Tensor | None, seconds: Array, settings: BehaviourSettings
     ) -> None:
         if self._loops:
-            recognition = self._loops[0]
+            recognition = self._loops.recognition
             recognition.attend(self._present & (not settings.closed_loop), seconds)
             if code is not None:
                 recognition.tick(due, code)

@@ -39,7 +39,7 @@ class Beam:
         self.log_size = float(np.median(body.pair_mean[np.triu_indices_from(body.pair_mean, 1)]))
 
     def propose(self, tracks: Tracks, attempt: int, width: int) -> Array:
-        """(proposals, joints) dots, best first, -1 for a hidden joint. Each attempt starts at another joint."""
+        """(proposals, joints) dots, best first, -1 where hidden. Attempts start at different joints."""
         dots, joints = len(tracks.slots), len(self.body.template)
         # Dot number `dots` stands for "hidden". Lengths are in units of the cloud's size.
         length = tracks.distance / tracks.size + np.exp(-self.log_size)

@@ -19,7 +19,7 @@ LOOSE_ENDS_SECONDS = 0.25  # in which the motion halves it
 
 
 def updated(evidence: Array, score: Array, rate: float) -> Array:
-    """The running means of the scores. Those beyond `evidence` are newcomers, placed relative to the leader."""
+    """The running means of the scores. Those beyond `evidence` are newcomers, placed by the leader."""
     kept = len(evidence)
     if not kept:
         return score

@@ -18,6 +18,7 @@ LINK_REWARD = 1.0
 WOBBLE_FLOOR_CM = 0.7  # skin moves over bone
 WOBBLE_WEIGHT = 1.5
 CLOUD_WIDTH = 1.8  # of the cube that clutter fills, in cloud sizes
+WIDEST_CLOUD_CM = 1e4  # in a wider one, the body would be a few dots that coincide
 HIDDEN_ODDS = 3.0  # the log odds against a joint being hidden
 COINCIDENCE = 5.0  # and against hidden joints and spare dots making up exactly a body's number
 LEAN_DEGREES = 20.0  # by which the aligned frame differs from the canonical one
@@ -63,16 +64,16 @@ class Judge:
 
     def best(self, guesses: Guesses, kept: int, others: int) -> Verdict:
         """The verdict on the first `kept` guesses, and on the most promising of the others."""
-        placed = self._place(guesses)
+        placed = self.place(guesses)
         if len(placed.rough) > kept + others:
             placed = placed[np.r_[:kept, kept + np.argsort(-placed.rough[kept:])[:others]]]
-        return self._decide(placed)
+        return self.decide(placed)
 
     def chance(self, assignment: Array) -> float:
         """The part of a score that any choice of so many of these dots would earn."""
         return float((assignment >= 0).sum() * (self.odds + np.log(len(self.tracks.slots)) - 1))
 
-    def _place(self, guesses: Guesses) -> Placed:
+    def place(self, guesses: Guesses) -> Placed:
         """Finds each guess's view and its most fitting component. Cheap enough for dozens."""
         mixture, bound = self.body.mixture, guesses.assignment >= 0
         hidden = (~bound).sum(axis=1)
@@ -91,6 +92,7 @@ class Judge:
         support = bound.sum(axis=1) * self._clutter(view.scale) - COINCIDENCE * (self.spare == 0) * (
             hidden > 0
         )
+        support -= UNKNOWN * (view.scale * self.tracks.size > WIDEST_CLOUD_CM)
         if not self.flat:
             support += self._links(guesses.assignment, view.scale)
         if self.told is not None:
@@ -98,7 +100,7 @@ class Judge:
         rough = support + densities.max(axis=0) + HIDDEN_VOLUME * hidden
         return Placed(guesses.assignment, view, points, densities.argmax(axis=0), support, rough)
 
-    def _decide(self, placed: Placed) -> Verdict:
+    def decide(self, placed: Placed) -> Verdict:
         """The exact score, with the view and all that is unseen integrated out."""
         mixture, (count, joints) = self.body.mixture, placed.assignment.shape
         bound, view, each = placed.assignment >= 0, placed.perspective, np.arange(joints)
@@ -143,7 +145,7 @@ class Judge:
         return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ precisions, step) + 1e-12)
 
     def _clutter(self, scale: Array) -> Array:
-        """What binding one dot earns: the log of the volume in which it could lie as clutter, and the odds."""
+        """What binding one dot earns: the log volume in which it could lie as clutter, and the odds."""
         return self.dims * np.log((CLOUD_WIDTH * self.tracks.size * scale).clip(1, 250)) + self.odds
 
     def _links(self, assignment: Array, scale: Array) -> Array:

@@ -54,7 +54,7 @@ def adopted(assignment: Array, gain: Array, new: Array) -> Array:
 
 
 def _runners_up(assignment: Array, gain: Array) -> Array:
-    """(joints, joints): each joint in turn takes its second-best dot, and gives its own to that dot's joint."""
+    """(joints, joints): each joint in turn trades its dot for its second-best one."""
     joints = np.arange(len(assignment))
     second = np.where(assignment[:, None] == np.arange(gain.shape[1]), -np.inf, gain).argmax(axis=1)
     changed = np.where(assignment == second[:, None], assignment[:, None], assignment)

@@ -1,6 +1,6 @@
 """The one loop, for the window, the commands and the experiments: stimulus, observer, metrics."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
@@ -22,7 +22,10 @@ from model.settings.stimulus import StimulusSettings
 from model.stimulus.dots import Dots, Truth
 from model.stimulus.stimulus import Stimulus
 
-OBSERVERS = {"search": SearchObserver, "gradient": GradientObserver}
+OBSERVERS: dict[str, Callable[[GestaltModel, ObserverSettings, int], Observer]] = {
+    "search": SearchObserver,
+    "gradient": GradientObserver,
+}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ BETTER_VIEW = 2.0  # by which another fit of the same binding must win, to repla
 BODY_LEVEL = 12.0  # the evidence, beyond chance, at which a body is as likely as not
 BODY_LEVEL_FLAT = -6.0
 BODY_SOFTNESS = 2.5
+LONGEST_LAG = 20.0
 TEMPERATURE = 1.5  # the model knows few people, so its odds are taken with some doubt
 OVERLOOKED = 0.6  # the chance that one round of proposals misses a better binding
 LOOSE_ENDS = 0.4  # the doubt, at first sight, where a joint lacks a dot while a dot lacks a joint
@@ -52,6 +53,7 @@ def thoroughness(unbeaten: int, assignment: Array, dots: int, seconds: float) ->
     return (1 - OVERLOOKED**unbeaten) * (1 - loose * LOOSE_ENDS / (1 + seconds / LOOSE_ENDS_SECONDS))
 
 
-def body_probability(beyond_chance: float, flat: bool) -> float:
-    """That the dots show a body at all."""
+def body_probability(evidence: float, score: float, chance: float, flat: bool) -> float:
+    """That the dots show a body at all. The past counts only so far against what is seen now."""
+    beyond_chance = np.clip(evidence, score - LONGEST_LAG, score + LONGEST_LAG) - chance
     return float(expit((beyond_chance - (BODY_LEVEL_FLAT if flat else BODY_LEVEL)) / BODY_SOFTNESS))

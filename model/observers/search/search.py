@@ -93,7 +93,9 @@ class Search:
         return Outcome(
             verdict[order],
             evidence.weights(self.evidence),
-            evidence.body_probability(self.evidence[0] - judge.chance(leader), self.flat),
+            evidence.body_probability(
+                self.evidence[0], verdict.score[order[0]], judge.chance(leader), self.flat
+            ),
             evidence.thoroughness(self.unbeaten, leader, len(new), self.age * seconds),
             self.age == 1 or min(moved) > 1 / 4,
         )

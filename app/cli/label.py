@@ -1,0 +1,42 @@
+"""gestalt label"""
+
+from dataclasses import astuple
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.console import progress_bar
+from app.cli.options import READING, Changes, Force, check_outputs, setting_options
+from model.errors import FileError
+from model.settings.source import ClipSettings
+
+
+@setting_options("reading", ClipSettings, READING, "Recording")
+def label(
+    file: Annotated[str, typer.Argument(help="A capture whose markers have no names, or wrong ones.")],
+    model: Annotated[str, typer.Option(help="A model trained on a labelled trial with this marker set.")],
+    out: Annotated[Path, typer.Option(help="The named markers, as .c3d, .trc or .csv.")],
+    reading: Changes,
+    doubts: Annotated[Path | None, typer.Option(help="Write the unnamed stretches to this CSV file.")] = None,
+    keep_unnamed: Annotated[bool, typer.Option(help="Also write the unnamed stretches' points.")] = False,
+    force: Force = False,
+) -> None:
+    """Name the markers of a raw capture, and list the stretches that stay unnamed."""
+    from model.gestalt.files import load_model
+    from model.labelling import labeller
+    from model.motion.files import check_saveable, load_frames, save_motion
+    from model.output import write_csv
+
+    clip = ClipSettings(file=file).changed(reading)
+    check_outputs([out, doubts] if doubts else [out], force, [file, model, clip.skeleton, *clip.beside])
+    if doubts and doubts.resolve() == out.resolve():
+        raise FileError(out, "--out and --doubts name the same file")
+    with progress_bar() as progress:
+        motion = load_frames(clip, progress)
+        check_saveable(out, motion)
+        result = labeller.label(motion, load_model(model), progress)
+        save_motion(out, result.with_unnamed if keep_unnamed else result.motion)
+    if doubts:
+        write_csv(doubts, ["point", "start", "stop", "reason"], map(astuple, result.doubts))
+    typer.echo("\n".join([*map(str, result.doubts), f"{out}: {result.summary}"]))

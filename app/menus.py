@@ -97,7 +97,7 @@ class Menus:
             "slower": add_action(menu, "Slower", partial(self._shift_speed, -1), "-"),
         }
         menu.addSeparator()
-        scramble = "Gives the dots a new order, so that the observer must bind them again"
+        scramble = "Hands the dots to the observer in a new order"
         self.actions["scramble"] = add_action(menu, "Scramble", session.scramble, "S", tip=scramble)
         reset = "Starts again, with an observer that knows nothing"
         self.actions["reset"] = add_action(menu, "Reset", session.reset, "R", tip=reset)

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from app.dialogs.choosers import ask_files
 from app.preferences import preferences
 from app.presets import world_presets
 from app.session import Session
@@ -30,10 +31,12 @@ class Opener(QObject):
 
     def ask_recordings(self, append: bool = False) -> None:
         title = "Add clips" if append else "Open recordings"
-        self._ask(title, "Recordings", SUFFIXES, partial(self.open_files, append=append), several=True)
+        ask_files(
+            self.window, title, "Recordings", SUFFIXES, partial(self.open_files, append=append), several=True
+        )
 
     def ask_model(self) -> None:
-        self._ask("Load a model", "Models", [model_files.SUFFIX], self.open_files)
+        ask_files(self.window, "Load a model", "Models", [model_files.SUFFIX], self.open_files)
 
     def open_files(self, paths: Sequence[Path], append: bool = False) -> None:
         """Several recordings play one after another. A model or a skeleton among them goes with them."""
@@ -48,6 +51,10 @@ class Opener(QObject):
                 ClipSettings(file=str(path), skeleton=own.get(path.suffix.lower(), "")) for path in recordings
             ]
             self.open_clips(clips, append, kinds.get(model_files.SUFFIX))
+            if others := kinds.keys() & self.by_suffix.keys() - {model_files.SUFFIX}:
+                self.session.noted.emit(
+                    f"{kinds[others.pop()]} was left out: open it without the recordings."
+                )
         elif paths:
             self.opening.emit(False)
             self.by_suffix[paths[-1].suffix.lower()](paths[-1])
@@ -94,38 +101,14 @@ class Opener(QObject):
             mended = [clip.changed(named) if Path(clip.file) == error.path else clip for clip in clips]
             self.open_clips(mended, append, model)
 
-        self._ask(
+        ask_files(
+            self.window,
             f"Choose the skeleton of {error.path.name}",
             "Skeletons",
             [".asf"],
             retry,
             folder=error.path.parent,
         )
-
-    def _ask(
-        self,
-        title: str,
-        kind: str,
-        suffixes: Sequence[str],
-        chosen: Callable[[list[Path]], None],
-        several: bool = False,
-        folder: Path | None = None,
-    ) -> None:
-        """The run goes on behind the dialog."""
-        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-        start = str(folder or preferences().text("folder"))
-        dialog = QFileDialog(self.window, title, start, f"{kind} ({patterns});;All files (*)")
-        dialog.setFileMode(
-            QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
-        )
-
-        def accept(names: list[str]) -> None:
-            preferences().setValue("folder", str(Path(names[0]).parent))
-            chosen([Path(name) for name in names])
-
-        dialog.filesSelected.connect(accept)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
 
 
 def _is_ink(clip: ClipSettings) -> bool:

@@ -6,7 +6,7 @@ SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SLOWEST = 0.08  # share of the chosen speed at a slow start: ten steps a second at 120 Hz
 SLOW_SECONDS = (1.2, 4.0)  # at least, and at most while the observer is unsure
 RISE_SECONDS = 1.5
-SURE = 0.5
+SURE = 0.4  # flat dots never get past 0.5
 ARREARS_SECONDS = 0.1  # lost time beyond this is not made up
 
 

@@ -87,6 +87,8 @@ QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.
 QCheckBox::indicator:disabled {{ border-color: {grid}; }}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 Choice {{ background: {control}; border: 1px solid {control}; border-radius: 4px; padding: 3px 0 3px 7px; }}
+Choice {{ combobox-popup: 0; }}
+Choice QAbstractItemView {{ background: {control}; border: 1px solid {muted}; padding: 3px; }}
 Choice:hover, Choice:focus {{ border-color: {muted}; }}
 Choice::drop-down {{ border: none; width: 20px; }}
 Choice::down-arrow {{ image: url("{assets}/arrow.svg"); }}

@@ -4,20 +4,13 @@ import numpy as np
 
 from app.moment import Cast
 from model.arrays import Array
-from model.motion.joints import mirror_order
 from model.observers.interface import BODY_SEEN, Percept
 from model.run import Snapshot
 
 
-def wrong_joints(snapshot: Snapshot, percept: Percept, cast: Cast) -> Array:
-    """(joints,) all false where nobody knows. Flat dots may rightly be read as their mirror image."""
-    truth = snapshot.truth
-    if cast.pooled_cells:
-        return np.zeros(len(cast.points), bool)
-    readings = [truth.assignment]
-    if snapshot.dots.flat:
-        readings.append(truth.assignment[mirror_order(cast.points)])
-    return min((percept.assignment != reading for reading in readings), key=np.sum) & truth.known
+def wrong_joints(snapshot: Snapshot, kind: str, cast: Cast) -> Array:
+    """(joints,) all false where nobody knows, and where points have no identity."""
+    return ~snapshot.scores[kind].correct & snapshot.truth.known & (not cast.pooled_cells)
 
 
 def sees_body(percept: Percept) -> bool:
@@ -40,10 +33,10 @@ def summary(snapshot: Snapshot, kind: str, cast: Cast) -> list[str]:
     if cast.pooled_cells:
         parts = []
     elif snapshot.truth.known:
-        right = ~wrong_joints(snapshot, percept, cast) & (percept.assignment >= 0)
+        right = snapshot.scores[kind].correct & (percept.assignment >= 0)
         parts = [f"{right.sum()} of {(snapshot.truth.assignment >= 0).sum()} joints"]
     else:
         parts = [f"{(percept.assignment >= 0).sum()} joints bound", f"{percept.confidence:.0%} sure"]
-    if np.isfinite(off) and not snapshot.dots.flat:
+    if np.isfinite(off):
         parts.append(f"{off:.0f}° off")
     return [*parts, action] if action else parts

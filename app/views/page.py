@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.moment import Moment
 from app.session import Session
+from model.arrays import Array
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.run import Follower
@@ -36,6 +37,10 @@ class Page(QWidget):
     def draw(self, moment: Moment) -> None:
         """Called for each picture, also with the same moment again. `moment.state` is the follower's."""
         raise NotImplementedError
+
+    def table(self) -> dict[str, Array]:
+        """Every series that the page plots, by name."""
+        return self.session.history.table()
 
     def views(self) -> dict[str, QWidget]:
         """The parts that can be saved as pictures, by name."""

@@ -1,7 +1,7 @@
 """pyqtgraph in the theme's colours."""
 
 import pyqtgraph as pg
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QApplication
 
 from app.theme import theme
@@ -41,3 +41,8 @@ def make_plot(title: str, x: str = "", y: str = "", tip: str = "", **options: ob
         if label:
             axis.setLabel(label, color=theme().muted, **{"font-size": f"{small_font().pointSizeF():.0f}pt"})
     return plot
+
+
+def density(painter: QPainter) -> float:
+    """Device pixels to a logical one. pyqtgraph's pens are as wide as they say in the former."""
+    return painter.deviceTransform().m11() / (painter.transform().m11() or 1)

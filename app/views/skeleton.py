@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
 from app.moment import Cast
 from app.theme import theme
+from app.views.plots import density
 from model.arrays import Array
 from model.geometry import euler_matrix
 
@@ -26,7 +27,7 @@ class SkeletonItem(pg.GraphicsObject):
     def __init__(self, width: float = 2.0) -> None:
         super().__init__()
         self._width = width
-        self._strokes: list[tuple[object, list[QLineF]]] = []
+        self._strokes: list[tuple[QPen, list[QLineF]]] = []
         self._bounds = QRectF()
 
     def set_bodies(self, cast: Cast, bodies: Array, opacity: Sequence[float] | Array | float = 1.0) -> None:
@@ -41,7 +42,7 @@ class SkeletonItem(pg.GraphicsObject):
             for side in ("right", "", "left"):
                 colour = pg.mkColor(theme().side(side))
                 colour.setAlpha(alpha)
-                pen = pg.mkPen(colour, width=self._width)
+                pen = pg.mkPen(colour)
                 pen.setCapStyle(Qt.PenCapStyle.RoundCap)
                 chosen = whole & (sides == side) & (alphas == alpha)[:, None]
                 self._strokes.append((pen, [QLineF(*line) for line in ends[chosen].tolist()]))
@@ -59,5 +60,6 @@ class SkeletonItem(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for pen, lines in self._strokes:
-            painter.setPen(pen)  # type: ignore[call-overload]
+            pen.setWidthF(self._width * density(painter))
+            painter.setPen(pen)
             painter.drawLines(lines)

@@ -17,8 +17,9 @@ from model.gestalt.files import built_in_models
 
 def pause(seconds):
     """Runs the event loop. Unlike QTest.qWait, it lets the other threads run Python meanwhile."""
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop.quit)
+    loop, timer = QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1000 * seconds))
     loop.exec()
 
 

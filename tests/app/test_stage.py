@@ -71,7 +71,8 @@ def test_bones_at_a_wrong_dot_are_dashed(walker):
         assignment=snapshot.percept.assignment[order],
         binding=snapshot.percept.binding[order],
     )
-    swapped = replace(snapshot, percepts={"search": percept})
+    scores = replace(snapshot.scores["search"], correct=percept.assignment == snapshot.truth.assignment)
+    swapped = replace(snapshot, percepts={"search": percept}, scores={"search": scores})
     assert (coloured(compose(swapped, cast), DARK.wrong)[:, STYLE] == DASHED).sum() == 2
     assert summary(swapped, "search", cast)[0] == "13 of 15 joints"
 

@@ -68,7 +68,7 @@ class BindingChart:
             painter.setPen(QPen(QColor(self.theme.grid), self.scale))
             painter.drawRect(grid)
             painter.setPen(QPen(QColor(self.theme.wrong), 1.5 * self.scale))
-            for joint in np.flatnonzero(wrong_joints(self.snapshot, percept, self.cast)).tolist():
+            for joint in np.flatnonzero(wrong_joints(self.snapshot, kind, self.cast)).tolist():
                 slot = int(percept.assignment[joint])
                 if slot in columns and percept.binding[joint, slot] > FAINT:
                     painter.drawRect(self._cell(grid, joint, columns[slot]))

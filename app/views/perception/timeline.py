@@ -66,7 +66,7 @@ class Timeline(QWidget):
         super().__init__()
         self.board, self.longest = make_board(), USUAL_SPAN
         self.board.viewport().installEventFilter(self)
-        self.setMinimumHeight(230)
+        self.setMinimumSize(420, 270)
         layout = packed(QVBoxLayout(self))
         layout.addWidget(self.board)
         self.plots, self.traces = {}, {}
@@ -75,7 +75,6 @@ class Timeline(QWidget):
             plot = self.plots[name] = make_plot(title, tip=meaning)
             plot.getAxis("left").setWidth(32)
             plot.getAxis("bottom").setStyle(showValues=last_row, tickLength=3 * last_row)
-            plot.titleLabel.setMinimumWidth(0)
             self.traces[name] = Lanes() if name == "belief" else Traces(names_marks=name == "fbe")
             plot.addItem(self.traces[name])
             self.board.addItem(plot, *divmod(place, 2))

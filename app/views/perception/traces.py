@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from app.history import History, Mark
 from app.theme import rgb, theme
+from app.views.plots import density
 from app.views.stage.raster import paint_labels, pixel_font
 from app.views.stage.scene import Label
 from model.arrays import Array
@@ -64,7 +65,7 @@ class Traces(pg.GraphicsObject):
         stop = min(math.ceil(exposed.right() / width) + 2, math.ceil(self._steps / width)) * width
         marks = [mark.step for mark in self._marks if start <= mark.step <= stop]
         if marks:
-            painter.setPen(pg.mkPen(theme().muted, style=Qt.PenStyle.DotLine))
+            painter.setPen(pg.mkPen(theme().muted, width=density(painter), style=Qt.PenStyle.DotLine))
             painter.drawLines([QLineF(step, self.area.top(), step, self.area.bottom()) for step in marks])
         if stop > start:
             bins = [
@@ -86,7 +87,7 @@ class Traces(pg.GraphicsObject):
             steps, heights = (firsts + extremes).ravel(), np.take_along_axis(values, extremes, 1).ravel()
             lines = np.stack([steps[:-1], heights[:-1], steps[1:], heights[1:]], axis=1)
             lines = lines[np.isfinite(lines).all(axis=1) & (lines[:, :2] != lines[:, 2:]).any(axis=1)]
-            painter.setPen(pg.mkPen(series.colour, width=0.7 if series.faint else 1.5))
+            painter.setPen(pg.mkPen(series.colour, width=(0.7 if series.faint else 1.5) * density(painter)))
             painter.drawLines([QLineF(*line) for line in lines.tolist()])
 
     def _labels(self, box: QRectF) -> list[Label]:

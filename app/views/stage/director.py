@@ -88,7 +88,7 @@ class Director:
     def _observer(self, row: QRectF, kind: str, percept: Percept) -> None:
         bonds = self._bonds.setdefault(kind, Bonds(len(self._cast.points)))
         bonds.follow(self._snapshot, percept, self._seconds)
-        wrong = wrong_joints(self._snapshot, percept, self._cast)
+        wrong = wrong_joints(self._snapshot, kind, self._cast)
         rivals = percept.rivals if self._snapshot.dots.flat and self._snapshot.dots.visible.any() else None
         seen, understood = "seen" in self.views, ("understood" in self.views) * (1 if rivals is None else 2)
         boxes = _split(row, seen + understood, 1)

@@ -52,7 +52,7 @@ class Framing:
     """Where a camera looks. It never loses a body that travels, grows or shrinks."""
 
     def __init__(self) -> None:
-        self.centre, self.reach, self.floor = np.zeros(3), 100.0, -100.0
+        self.centre, self.reach, self.floor = np.zeros(3), 100.0, -80.0
         self._held: Array | None = None  # the half width and half height of the dots, at their recent widest
 
     def follow(self, points: Array, axes: Array, aspect: float, seconds: float, travels: bool) -> None:
@@ -72,7 +72,7 @@ class Framing:
             fitting = min(max(self.reach, needed / FULLEST), needed / EMPTIEST)
             self.reach *= (fitting / self.reach) ** max(drift, eased(seconds, CATCH_SECONDS))
             self.reach *= (needed / FILL / self.reach) ** drift
-            self.reach = max(self.reach, float((half / sides)[:2].max()))
+            self.reach = max(self.reach, float((half / sides)[:2].max()) / FULLEST)
         slack = np.maximum(FULLEST * self.reach * sides - half, 0) * (0.9, 0.9, 0.3)  # near dots look larger
         pursuit = max(drift, travels * eased(seconds, PURSUIT_SECONDS))
         offset = np.clip((axes @ self.centre - middle) * (1 - pursuit), -slack, slack)

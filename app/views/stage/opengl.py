@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
-from app.theme import rgb
+from app.theme import rgb, theme
 from app.views.stage.raster import paint_labels
 from app.views.stage.scene import COLUMNS, DASH_PERIOD, RING_WIDTH, Scene
 
@@ -54,7 +54,7 @@ void main() {{
 class OpenGLCanvas(QOpenGLWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.scene = Scene("black")
+        self.scene = Scene(theme().background)
 
     def initializeGL(self) -> None:
         self._program = QOpenGLShaderProgram(self)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from app.theme import theme
 from app.views.stage.scene import DASH_PERIOD, DASHED, RING, RING_WIDTH, Label, Scene
 
 REACH = 2000  # pixels that a label may extend from its anchor
@@ -54,7 +55,7 @@ class RasterCanvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.scene = Scene("black")
+        self.scene = Scene(theme().background)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -8,7 +8,7 @@ LIBRARIES := libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libxkbcommon-x11-0 libx
 	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
 TEST_LIBRARIES := xvfb xauth
 
-.PHONY: run test lint benchmark install install-dev pins
+.PHONY: run test lint benchmark install install-dev pins docs
 
 run: install
 	$(BIN)/gestalt $(ARGS)
@@ -24,6 +24,9 @@ lint: install-dev
 
 benchmark: install-dev
 	@$(BIN)/python -m tests.benchmarks $(ARGS)
+
+docs: install
+	$(BIN)/python -m tests.settings_page
 
 install: .venv/installed
 

@@ -16,7 +16,7 @@ from model.settings.source import ClipSettings
 Command = Callable[..., None]
 Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 
-READING = ("skeleton", "start", "stop", "rate", "unit", "up")
+READING = ("skeleton", "start", "stop", "rate", "unit", "up", "dims", "beside")
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
 Source = Annotated[

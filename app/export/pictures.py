@@ -1,9 +1,16 @@
 """Widgets and images as PNG files."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QWidget
 
+from app.moment import Moment
+from app.views.picture import SETTLED
+from app.views.stage.raster import paint_scene
+from app.views.stage.view import Stage
 from model.errors import FileError
 from model.output import atomic
 
@@ -12,3 +19,39 @@ def save_image(image: QImage, path: Path) -> None:
     with atomic(path) as draft:
         if not image.save(str(draft), "PNG"):  # type: ignore[call-overload]
             raise FileError(path, "cannot be written")
+
+
+def photograph(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], None]) -> QImage:
+    """Lays the view out in the picture's shape for a moment, and paints it anew: nothing is stretched."""
+    before = view.size()
+    scale = min(size.width() / before.width(), size.height() / before.height())
+    image = QImage(size, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    image.fill(view.palette().window().color())
+    try:
+        _lay_out(view, size / scale, draw)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            view.render(painter, QPoint())
+            for stage in (view, *view.findChildren(Stage)):
+                if isinstance(stage, Stage) and stage.isVisible():
+                    _paint_stage(painter, stage, stage.mapTo(view, QPoint()), moment)
+    finally:
+        _lay_out(view, before, draw)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def _lay_out(view: QWidget, size: QSize, draw: Callable[[], None]) -> None:
+    view.resize(size)
+    for child in view.findChildren(QWidget):
+        QCoreApplication.sendPostedEvents(child, QEvent.Type.LayoutRequest)
+    draw()
+
+
+def _paint_stage(painter: QPainter, stage: Stage, corner: QPoint, moment: Moment) -> None:
+    """OpenGL has only the screen's pixels to give."""
+    box = QRectF(stage.rect()).translated(corner)
+    scene = stage.director.compose(moment.snapshot, moment.cast, stage.session.settings.camera, box, SETTLED)
+    painter.fillRect(box, QColor(scene.background))
+    paint_scene(painter, scene)

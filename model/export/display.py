@@ -137,7 +137,7 @@ def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -
         )
     low, high, stimulus = np.nan_to_num(low), np.nan_to_num(high), frames.stimulus
     box = stimulus.reel.box
-    # On the spot, the centre and the usual field ignore the perturbation, or they would undo a shift or a size.
+    # The centre and the usual field ignore the perturbation, or they would undo a shift or a size.
     centre = (low + high) / 2 if stimulus.settings.travel else box.mean(axis=0)[:2] * (stimulus.dims == 2)
     reach = np.maximum(high - centre, centre - low) * [display.height / display.width, 1]
     field = display.field or max(ROOM * np.ptp(box, axis=0).max(), 2 * MARGIN * reach.max()) or 1

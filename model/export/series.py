@@ -18,7 +18,8 @@ def figures(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
     """One trial's, under names such as search.fbe, search.error.posture or search.belief.walk."""
     row = {"frame": snapshot.frame}
     for kind, percept in snapshot.percepts.items():
-        values = vars(snapshot.scores[kind]) | {"confidence": percept.confidence}
+        values = {name: value for name, value in vars(snapshot.scores[kind]).items() if value.ndim == 0}
+        values["confidence"] = percept.confidence
         values |= {f"error.{name}": error for name, error in percept.reading.errors.items()}
         beliefs = zip(actions, percept.reading.belief, strict=False)  # none without behaviour
         values |= {f"belief.{action}": belief for action, belief in beliefs}

@@ -53,7 +53,7 @@ class DisplaySettings(ExportSettings):
     )
     field: float = setting(
         0.0,
-        "The length that the picture's height shows. 0 fits the unperturbed motion, or more if dots would leave.",
+        "The length that the picture's height shows. 0 fits the motion, and keeps every dot in view.",
         0,
         2000,
         unit="cm",

@@ -64,8 +64,8 @@ def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:
 
 
 def files_of(settings: RunSettings) -> list[Path]:
-    names = [settings.model, *(name for clip in settings.clips for name in (clip.file, clip.skeleton))]
-    return [Path(name) for name in names if is_path(name)]
+    names = [name for clip in settings.clips for name in (clip.file, clip.skeleton, *clip.beside)]
+    return [Path(name) for name in (settings.model, *names) if is_path(name)]
 
 
 def is_path(name: str) -> bool:
@@ -91,8 +91,10 @@ def portable(name: str, folder: Path) -> str:
 
 
 def _with_paths(settings: RunSettings, change: Callable[[str], str]) -> RunSettings:
-    clips = tuple(
-        clip.model_copy(update={"file": change(clip.file), "skeleton": change(clip.skeleton)})
+    clips = [
+        clip.changed(
+            {"file": change(clip.file), "skeleton": change(clip.skeleton), "beside": map(change, clip.beside)}
+        )
         for clip in settings.clips
-    )
-    return settings.model_copy(update={"clips": clips, "model": change(settings.model)})
+    ]
+    return settings.changed({"clips": clips, "model": change(settings.model)})

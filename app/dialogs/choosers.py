@@ -1,0 +1,122 @@
+"""Asking for files and folders. The run goes on behind these dialogs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
+
+from app.dialogs.dialog import button, row
+from app.preferences import preferences
+from model.errors import FileError
+from model.output import check_target
+
+
+class PathField(QWidget):
+    """A path, typed or chosen: of a file with one of the suffixes, or without any, of a folder."""
+
+    def __init__(self, title: str, text: str = "", hint: str = "", suffixes: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.title, self.suffixes = title, suffixes
+        self.line = QLineEdit(text, placeholderText=hint, accessibleName=title)
+        self.setLayout(layout := row(self.line, button("Choose…", self._ask), stretch=0))
+        layout.setContentsMargins(0, 0, 0, 0)
+
+    def path(self) -> Path | None:
+        text = self.line.text().strip()
+        return Path(text).expanduser().absolute() if text else None
+
+    def _ask(self) -> None:
+        if self.suffixes:
+            ask_files(
+                self, self.title, self.title, self.suffixes, lambda paths: self.line.setText(str(paths[0]))
+            )
+        else:
+            ask_folder(self, self.title, lambda path: self.line.setText(str(path)))
+
+
+def ask_files(
+    parent: QWidget,
+    title: str,
+    kind: str,
+    suffixes: Sequence[str],
+    chosen: Callable[[list[Path]], None],
+    several: bool = False,
+    folder: Path | None = None,
+) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    dialog = _file_dialog(parent, title, chosen, folder)
+    dialog.setNameFilters([f"{kind} ({patterns})", "All files (*)"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_folder(parent: QWidget, title: str, chosen: Callable[[Path], None]) -> None:
+    dialog = _file_dialog(parent, title, lambda paths: chosen(paths[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def ask_target(
+    parent: QWidget,
+    title: str,
+    stem: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path], None],
+    inputs: Sequence[Path] = (),
+    outputs: Callable[[Path], Sequence[Path]] = lambda path: [path],
+) -> None:
+    """`kinds` names each suffix, and `outputs` gives all the files that go with the chosen one."""
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+
+    def check(paths: list[Path]) -> None:
+        typed = path = paths[0]
+        if path.suffix.lower() not in kinds:
+            path = path.with_name(path.name + filters.get(dialog.selectedNameFilter(), next(iter(kinds))))
+        try:
+            for output in outputs(path):
+                check_target(output, force=True, inputs=inputs)
+        except FileError as error:
+            _message(parent, str(error), QMessageBox.StandardButton.Ok).open()
+            return
+        # The file dialog has asked about the typed name, and knows of no other.
+        if others := [output.name for output in outputs(path) if output != typed and output.exists()]:
+            confirm(parent, f"Replace {' and '.join(others)}?", lambda: chosen(path))
+        else:
+            chosen(path)
+
+    dialog = _file_dialog(parent, title, check)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.selectFile(stem + next(iter(kinds)))
+    dialog.open()
+
+
+def confirm(parent: QWidget, question: str, agreed: Callable[[], None]) -> None:
+    box = _message(parent, question, QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
+    box.setDefaultButton(QMessageBox.StandardButton.No)
+    box.accepted.connect(agreed)
+    box.open()
+
+
+def _message(parent: QWidget, text: str, buttons: QMessageBox.StandardButton) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Gestalt Viewer", text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def _file_dialog(
+    parent: QWidget, title: str, chosen: Callable[[list[Path]], None], folder: Path | None = None
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(folder or preferences().text("folder")))
+
+    def accept() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        preferences().setValue("folder", str(paths[0].parent))
+        chosen(paths)
+
+    dialog.accepted.connect(accept)
+    dialog.finished.connect(dialog.deleteLater)
+    return dialog

@@ -1,0 +1,126 @@
+"""Pictures, videos and stimuli."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from app.controls.widgets import plain_label
+from app.dialogs.dialog import Dialog, SettingsForm, choice, row
+from app.dialogs.saving import recent_steps, save_as
+from app.export.film import film_run, film_steps
+from app.export.pictures import photograph, save_image
+from app.theme import theme
+from model.export.display import display_files, write_display
+from model.progress import Progress
+from model.run import Run, Trial
+from model.settings.export import MOST_PIXELS, DisplaySettings, ExportSettings, FilmSettings
+
+if TYPE_CHECKING:
+    from app.window import MainWindow
+
+VIDEOS = {".mp4": "MP4 video", ".gif": "Animated GIF"}
+WHOLE = "The whole window"
+
+
+class PictureDialog(Dialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(
+            window, "Export a picture", "Save…", "The view as it is when you save, drawn anew at any size."
+        )
+        self.view = choice("View")
+        self.view.addItems([WHOLE, *window.views()])
+        self.form = SettingsForm(ExportSettings(), ("width", "height"))
+        self.column.addLayout(row(plain_label("View"), self.view, stretch=1))
+        self.column.addWidget(self.form)
+        self.view.currentTextChanged.connect(self._suggest_size)
+        self._suggest_size()
+
+    def start(self) -> None:
+        view, moment = self._widget(), self.session.moment
+        if view is None or moment is None:
+            self.say("That view is no longer shown.", alarming=True)
+            return
+        image = photograph(view, QSize(*self.form.settings.size), moment, self.main.workspace.draw)
+        ending = "" if view is self.main.workspace else f"-{self.view.currentText().lower()}"
+        save_as(
+            self.main,
+            "Save the picture",
+            ending,
+            {".png": "PNG picture"},
+            lambda path, _: save_image(image, path),
+            self,
+        )
+
+    def _widget(self) -> QWidget | None:
+        return {WHOLE: self.main.workspace, **self.main.views()}.get(self.view.currentText())
+
+    def _suggest_size(self) -> None:
+        if view := self._widget():
+            size = (view.size() * 2).expandedTo(QSize(64, 64)).boundedTo(QSize(MOST_PIXELS, MOST_PIXELS))
+            self.form.set(ExportSettings(width=size.width(), height=size.height()))
+
+
+class VideoDialog(Dialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(
+            window, "Export a video", "Save…", "The scene and the binding, through the window's camera."
+        )
+        self.source = choice("What to film")
+        self.source.addItems(["A new run of the present settings", "The last seconds, as they happened"])
+        session = self.session
+        self.form = SettingsForm(
+            FilmSettings(speed=session.speed, slow_start=session.slow_start, dark=theme().dark)
+        )
+        self.form.name_zero(seconds="once", fps="usual")
+        self.column.addLayout(row(plain_label("Film"), self.source, stretch=1))
+        self.column.addWidget(self.form)
+        self.source.currentIndexChanged.connect(self._offer_for_source)
+
+    def start(self) -> None:
+        session, film = self.session, self.form.settings
+        moment, model, clips, settings = session.moment, session.model, session.clips, session.settings
+        assert moment and model
+        snapshots = recent_steps(moment) if self.source.currentIndex() else []
+
+        def write(path: Path, progress: Progress) -> None:
+            if snapshots:
+                past = film.changed({"slow_start": False})
+                film_steps(path, snapshots, len(snapshots), moment.cast, settings.camera, past, progress)
+            else:
+                run = Run(model, [Trial(clips, settings.stimulus, settings.seed)], settings.observer)
+                film_run(path, run, settings.camera, film, progress)
+
+        save_as(self.main, "Save the video", "", VIDEOS, write, self)
+
+    def _offer_for_source(self, past: int) -> None:
+        for path in ("seconds", "slow_start"):
+            self.form.controls[path].setEnabled(not past)
+
+
+class StimulusDialog(Dialog):
+    def __init__(self, window: "MainWindow") -> None:
+        about = (
+            "The perturbed dots alone, seen from the front, for an experiment with people: "
+            "a video or a table, with a table of the truth beside it."
+        )
+        super().__init__(window, "Export the dots as a stimulus", "Save…", about)
+        self.form = SettingsForm(DisplaySettings())
+        self.form.name_zero(seconds="once", fps="usual", field="to fit")
+        self.column.addWidget(self.form)
+
+    def start(self) -> None:
+        model, clips, settings, display = (
+            self.session.model,
+            self.session.clips,
+            self.session.settings,
+            self.form.settings,
+        )
+        assert model
+
+        def write(path: Path, progress: Progress) -> None:
+            write_display(path, model, clips, settings, display, progress)
+
+        kinds = VIDEOS | {".csv": "Points table"}
+        save_as(self.main, "Save the stimulus", "-stimulus", kinds, write, self, display_files)

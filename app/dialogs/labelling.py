@@ -1,0 +1,130 @@
+"""Names the markers of a raw capture, and shows how that goes."""
+
+from collections import deque
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWidget, QSlider
+
+from app.dialogs.choosers import PathField, ask_target
+from app.dialogs.dialog import Dialog, button
+from app.dialogs.marker_view import MarkerView
+from model.gestalt.files import SUFFIX, load_model
+from model.labelling.labeller import Labelling, Preview, label
+from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
+from model.progress import Progress
+from model.settings.files import is_path
+from model.settings.source import ClipSettings
+
+if TYPE_CHECKING:
+    from app.window import MainWindow
+
+REDRAW_MS = 40
+
+
+class LabellingDialog(Dialog):
+    kept = True
+
+    def __init__(self, window: "MainWindow") -> None:
+        about = (
+            "Names the markers of a raw capture. The model must know the marker set: "
+            "train one on a labelled trial first, with Model > Train a model."
+        )
+        super().__init__(window, "Label markers", "Label", about)
+        self.recording = PathField("Recordings", hint="The unlabelled capture", suffixes=SUFFIXES)
+        self.model = PathField("Models", hint="A model of the same markers", suffixes=[SUFFIX])
+        self.view = MarkerView()
+        self.frame = QSlider(Qt.Orientation.Horizontal, enabled=False, accessibleName="Frame")
+        self.doubts = QListWidget(visible=False, maximumHeight=90, accessibleName="Doubtful stretches")
+        self.keep = QCheckBox("Also save the points that stay unnamed")
+        self.save = button("Save…", self._ask_target)
+        self.save.setEnabled(False)
+        self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
+        self.labelling: Labelling | None = None
+        self._newest: deque[Preview] = deque(maxlen=1)  # the working thread adds, and the timer takes
+        self._timer = QTimer(self, interval=REDRAW_MS)
+
+        fields = QFormLayout()
+        fields.addRow("Recording", self.recording)
+        fields.addRow("Model", self.model)
+        self.column.addLayout(fields)
+        self.column.addWidget(self.view, 1)
+        self.column.addWidget(self.frame)
+        self.column.addWidget(self.doubts)
+        self.column.addWidget(self.keep)
+        self._timer.timeout.connect(self._show_preview)
+        self.frame.valueChanged.connect(self._show_frame)
+        self.doubts.currentRowChanged.connect(self._show_doubt)
+        self.session.loaded.connect(self._offer_what_is_open)
+        self._offer_what_is_open()
+        self.resize(760, 660)
+
+    def start(self) -> None:
+        file, model = self.recording.path(), self.model.path()
+        if file is None or model is None:
+            self.say("Choose a recording and a model.", alarming=True)
+            return
+        # A file that is playing is read as it is there, with the rate, unit and axis that were chosen.
+        playing = (clip for clip in self.session.settings.clips if Path(clip.file) == file)
+        source = next(playing, ClipSettings(file=str(file)))
+
+        def work(progress: Progress) -> Labelling:
+            return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
+
+        self.work("Labelling", work, lambda labelling: self._finish(labelling, file))
+
+    def set_busy(self, busy: bool) -> None:
+        super().set_busy(busy)
+        (self._timer.start if busy else self._timer.stop)()
+        for widget in (self.save, self.frame, self.doubts):
+            widget.setEnabled(self.labelling is not None and not busy)
+
+    def _offer_what_is_open(self) -> None:
+        settings = self.session.settings
+        for field, name in ((self.recording, settings.clips[0].file), (self.model, settings.model)):
+            if is_path(name) and not field.path():
+                field.line.setText(name)
+
+    def _show_preview(self) -> None:
+        if self._newest:
+            preview = self._newest.pop()
+            self.view.draw(
+                preview.positions, preview.names, preview.bones, f"Frame {preview.frame}, at first sight"
+            )
+
+    def _finish(self, labelling: Labelling, file: Path) -> None:
+        self.labelling, self._file = labelling, file
+        self.set_busy(False)
+        self.doubts.clear()
+        self.doubts.addItems(list(map(str, labelling.doubts)))
+        self.doubts.setVisible(bool(labelling.doubts))
+        self.frame.setMaximum(len(labelling.motion) - 1)
+        self.say(labelling.summary)
+        self.show()
+        self._show_frame(self.frame.value())
+
+    def _show_frame(self, frame: int) -> None:
+        if self.labelling:
+            motion, markers = self.labelling.with_unnamed, self.labelling.motion.points
+            names = [point if point in markers else "" for point in motion.points]
+            self.view.draw(
+                motion.positions[frame], names, motion.bones, f"Frame {frame}. A ring has no name."
+            )
+
+    def _show_doubt(self, index: int) -> None:
+        if self.labelling and index >= 0:
+            self.frame.setValue(self.labelling.doubts[index].start)
+
+    def _ask_target(self) -> None:
+        assert self.labelling
+        motion = self.labelling.with_unnamed if self.keep.isChecked() else self.labelling.motion
+        own = self._file.suffix.lower()
+        kinds = {suffix: suffix[1:].upper() for suffix in sorted(SAVED_SUFFIXES, key=own.__ne__)}
+
+        def save(path: Path) -> None:
+            self.work("Saving", lambda _: save_motion(path, motion), lambda _: self.say(f"Saved {path}"))
+
+        ask_target(
+            self, "Save the labelled markers", f"{self._file.stem}-labelled", kinds, save, [self._file]
+        )

@@ -1,0 +1,121 @@
+"""The jobs that only need a file's name: settings, the model, the plotted series and the codes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from app.dialogs.choosers import ask_files, ask_target
+from app.moment import Moment
+from model.errors import GestaltError
+from model.export.codes import codes_file
+from model.export.series import write_series
+from model.gestalt import files as model_files
+from model.progress import Progress
+from model.run import Snapshot
+from model.settings.files import SUFFIX, files_of, load_settings, save_settings
+
+if TYPE_CHECKING:
+    from app.window import MainWindow
+
+
+def save_as(
+    window: "MainWindow",
+    title: str,
+    ending: str,
+    kinds: Mapping[str, str],
+    write: Callable[[Path, Progress], object],
+    dialog: QWidget | None = None,
+    outputs: Callable[[Path], Sequence[Path]] = lambda path: [path],
+) -> None:
+    """Asks for a name, and writes in the background. The dialog that asks closes when that has succeeded."""
+    session = window.session
+
+    def begin(path: Path) -> None:
+        names = ", ".join(output.name for output in outputs(path))
+        session.tasks.start(
+            title, partial(write, path), lambda _: window.notify(f"Saved {names} in {path.parent}")
+        )
+        if dialog:
+            dialog.close()
+
+    stem = session.clips[0].name + ending
+    ask_target(dialog or window, title, stem, kinds, begin, files_of(session.settings), outputs)
+
+
+def open_settings(window: "MainWindow", path: Path | None = None) -> None:
+    if path is None:
+        ask_files(window, "Open settings", "Settings", [SUFFIX], window.opener.open_files)
+        return
+    try:
+        settings = load_settings(path)
+    except GestaltError as error:
+        window.session.tasks.report(error)
+        return
+    window.opener.opening.emit(True)
+    window.session.apply(settings)
+
+
+def save_settings_as(window: "MainWindow") -> None:
+    if window.session.moment:
+        settings = window.session.settings
+        save_as(
+            window, "Save settings", "", {SUFFIX: "Settings"}, lambda path, _: save_settings(settings, path)
+        )
+
+
+def save_model_as(window: "MainWindow") -> None:
+    if model := window.session.model:
+        kinds = {model_files.SUFFIX: "Model"}
+        save_as(
+            window, "Save the model", "-model", kinds, lambda path, _: model_files.save_model(model, path)
+        )
+
+
+def export_series(window: "MainWindow") -> None:
+    if window.session.moment:
+        table = window.workspace.page.table()
+        save_as(
+            window,
+            "Export the series",
+            "-series",
+            {".csv": "Table"},
+            lambda path, _: write_series(path, table),
+        )
+
+
+def export_codes(window: "MainWindow") -> None:
+    moment, model = window.session.moment, window.session.model
+    if moment is None or model is None:
+        return
+    snapshots = recent_steps(moment)
+
+    def write(path: Path, progress: Progress) -> None:
+        with codes_file(path, model, moment.cast.labels) as add:
+            for step, snapshot in enumerate(snapshots):
+                progress(step / len(snapshots), "")
+                add(snapshot)
+
+    save_as(
+        window,
+        f"Export the codes of the last {len(snapshots)} steps",
+        "-codes",
+        {".npz": "NumPy arrays"},
+        write,
+    )
+
+
+def recent_steps(moment: Moment) -> list[Snapshot]:
+    """The steps that the window still has, as far back as they show these clips to these observers."""
+    newest = moment.snapshot
+    start = max((mark.step for mark in moment.history.marks if mark.what == "clips"), default=0)
+
+    def fits(snapshot: Snapshot) -> bool:
+        known_dots = snapshot.truth.source.max() < len(moment.cast.labels)
+        return snapshot.step >= start and known_dots and snapshot.percepts.keys() == newest.percepts.keys()
+
+    earlier = [snapshot for snapshot in list(moment.history.snapshots) if snapshot.step < newest.step]
+    return [newest, *takewhile(fits, reversed(earlier))][::-1]

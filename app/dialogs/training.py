@@ -1,0 +1,217 @@
+"""Trains a model while its losses are watched, saves it, and switches to it."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QListWidgetItem,
+    QScrollArea,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.dialogs.choosers import ask_files, ask_folder, ask_target
+from app.dialogs.clip_table import ClipTable
+from app.dialogs.dialog import Dialog, SettingsForm, button, row
+from app.theme import theme
+from app.views.plots import make_board, make_plot
+from model.errors import GestaltError
+from model.gestalt.descent import Losses
+from model.gestalt.files import SUFFIX, save_model
+from model.gestalt.lessons import choose_points
+from model.gestalt.model import GestaltModel
+from model.gestalt.sources import find_clips, load_clips
+from model.gestalt.training import train
+from model.motion.files import SUFFIXES, load_clip
+from model.output import atomic
+from model.progress import Progress
+from model.settings.source import ClipSettings
+from model.settings.training import TrainingSettings
+from model.stages import part
+
+if TYPE_CHECKING:
+    from app.window import MainWindow
+
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+CURVE_POINTS = 150
+REDRAW_MS = 200
+
+
+class LossPlot(QWidget):
+    def __init__(self) -> None:
+        super().__init__(minimumHeight=190)
+        self.losses: Losses = {}
+        self.curves: dict[str, pg.PlotDataItem] = {}
+        self.plot = make_plot("Losses", "Update", "Loss")
+        self.plot.setLogMode(y=True)
+        self.plot.getAxis("left").logTickStrings = lambda values, *_: [f"{10**value:.3g}" for value in values]
+        self.plot.enableAutoRange()
+        self.plot.addLegend(offset=(-4, 1), labelTextColor=theme().text, colCount=5)
+        board = make_board()
+        board.addItem(self.plot)
+        self.setLayout(layout := row(board, stretch=0))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.timer = QTimer(self, interval=REDRAW_MS)
+        self.timer.timeout.connect(self.draw)
+
+    def follow(self, losses: Losses) -> None:
+        """Draws them again and again, as another thread adds to them."""
+        self.losses, self.curves = losses, {}
+        self.plot.clear()
+        self.timer.start()
+
+    def draw(self) -> None:
+        for place, (name, values) in enumerate(list(self.losses.items())):
+            if name not in self.curves:
+                colour = theme().series[place % len(theme().series)]
+                self.curves[name] = self.plot.plot(name=name, pen=pg.mkPen(colour, width=2))
+            self.curves[name].setData(np.array(values))
+            self.curves[name].setDownsampling(max(1, len(values) // CURVE_POINTS), method="mean")
+
+
+class TrainingDialog(Dialog):
+    kept = True
+
+    def __init__(self, window: "MainWindow") -> None:
+        about = (
+            "The model learns postures and movements from these clips, and the actions that you name. "
+            "To label markers, train on a labelled trial, with its markers as the points."
+        )
+        super().__init__(window, "Train a model", "Train…", about)
+        self.table, self.plot = ClipTable(), LossPlot()
+        self.points = QListWidget(accessibleName="Points", isWrapping=True)
+        self.points.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.form = SettingsForm(TrainingSettings())
+        self.switch = QCheckBox("Switch to the model when it is trained", checked=True)
+        self._points_of: ClipSettings | None = None
+        self._usual: tuple[str, ...] = ()
+
+        settings = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        settings.setWidget(self.form)
+        self.form.setContentsMargins(9, 9, 9, 9)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(_tab(self.table, *self._clip_buttons()), "Clips")
+        self.tabs.addTab(_tab(self.points, *self._point_buttons()), "Points")
+        self.tabs.addTab(settings, "Settings")
+        self.column.addWidget(self.tabs, 1)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self.switch)
+        self.table.listed.connect(self._list_points)
+        self.resize(720, 620)
+
+    def add_paths(self, paths: list[Path]) -> None:
+        names = list(map(str, paths))
+        self.session.tasks.start("Finding recordings", lambda _: find_clips(names), self.table.add, self.fail)
+
+    def start(self) -> None:
+        try:
+            sources, points = self.table.clips(), self._checked_points()
+        except GestaltError as error:
+            self.fail(error)
+            return
+        if not sources or (self.points.count() and not points):
+            self.say(f"Choose at least one {'point' if sources else 'clip'}.", alarming=True)
+            return
+        # The usual points are left to the training, which sees all clips and not only the first.
+        settings = self.form.settings.changed({"points": () if set(points) == set(self._usual) else points})
+        stem, files = f"{Path(sources[0].file).stem}-model", [Path(source.file) for source in sources]
+        ask_target(
+            self, "Save the model as", stem, {SUFFIX: "Model"}, partial(self._train, sources, settings), files
+        )
+
+    def set_busy(self, busy: bool) -> None:
+        super().set_busy(busy)
+        self.tabs.setEnabled(not busy)
+        if not busy:
+            self.plot.timer.stop()
+            self.plot.draw()
+
+    def _train(self, sources: list[ClipSettings], settings: TrainingSettings, path: Path) -> None:
+        losses: Losses = {}
+
+        def work(progress: Progress) -> GestaltModel:
+            with atomic(path) as draft:  # a folder that takes no files is noticed before the work
+                clips = load_clips(sources, part(progress, 0, 0.1))
+                model = train(clips, settings, part(progress, 0.1, 1), losses)
+                save_model(model, draft)
+            return model
+
+        self.plot.follow(losses)
+        self.work("Training", work, partial(self._finish, path, sources[0]))
+
+    def _finish(self, path: Path, first: ClipSettings, model: GestaltModel) -> None:
+        self.say(f"Saved {path}: {model.summary}")
+        self.main.notify(f"Trained and saved {path.name}")
+        if self.switch.isChecked():
+            # The clips that are playing may lack the new model's points.
+            fitting = self.session.model and model.points == self.session.model.points
+            self.main.opener.open_clips(self.session.settings.clips if fitting else [first], model=str(path))
+
+    def _list_points(self) -> None:
+        """Offers the first clip's joints and points."""
+        first = next(iter(self.table.files()), None)
+        if first == self._points_of:
+            return
+        self._points_of, self._usual = first, ()
+        self.points.clear()
+
+        def read(progress: Progress) -> tuple[tuple[str, ...], list[str]]:
+            assert first
+            motion = load_clip(first, progress)
+            others = [point for point in motion.points if point not in motion.joints.values()]
+            return choose_points([motion], ()), others
+
+        def offer(found: tuple[tuple[str, ...], list[str]]) -> None:
+            if first == self._points_of and not self.points.count():
+                self._usual = found[0]
+                for point in dict.fromkeys([*found[0], *found[1]]):
+                    QListWidgetItem(point, self.points).setCheckState(
+                        CHECKED if point in self._usual else UNCHECKED
+                    )
+
+        if first:
+            self.session.tasks.start("Reading the points", read, offer, self.fail)
+
+    def _checked_points(self) -> list[str]:
+        items = map(self.points.item, range(self.points.count()))
+        return [item.text() for item in items if item.checkState() == CHECKED]
+
+    def _check_points(self, wanted: str) -> None:
+        for item in map(self.points.item, range(self.points.count())):
+            chosen = wanted == "All" or (wanted == "The usual" and item.text() in self._usual)
+            item.setCheckState(CHECKED if chosen else UNCHECKED)
+
+    def _point_buttons(self) -> list[QWidget]:
+        return [button(text, partial(self._check_points, text)) for text in ("The usual", "All", "None")]
+
+    def _clip_buttons(self) -> list[QWidget]:
+        def add_playing() -> None:
+            playing = zip(self.session.settings.clips, self.session.clips, strict=True)
+            self.table.add(source.changed({"action": clip.action}) for source, clip in playing)
+
+        return [
+            button(
+                "Add files…",
+                partial(ask_files, self, "Train on", "Recordings", SUFFIXES, self.add_paths, True),
+            ),
+            button(
+                "Add a folder…", partial(ask_folder, self, "Train on", lambda path: self.add_paths([path]))
+            ),
+            button("Add what is playing", add_playing),
+            button("Remove", self.table.remove_selected),
+        ]
+
+
+def _tab(content: QWidget, *buttons: QWidget) -> QWidget:
+    tab = QWidget()
+    column = QVBoxLayout(tab)
+    column.addWidget(content, 1)
+    column.addLayout(row(*buttons))
+    return tab

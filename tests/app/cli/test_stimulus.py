@@ -1,0 +1,53 @@
+import av
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.transform import Rotation
+
+from model.motion.files import load_motion
+from model.motion.joints import JOINTS
+from model.run import Run
+from model.settings.run import RunSettings
+
+
+def test_the_table_holds_the_dots_of_the_run_and_the_truth_undoes_them(gestalt, tmp_path):
+    changes = {"rotation_y": 70, "translation_x": 20, "size": 2, "hidden": 2, "distractors": 3}
+    options = [part for name, value in changes.items() for part in (f"--{name.replace('_', '-')}", value)]
+    assert gestalt("stimulus", "walk", *options, "--seconds", 0.05, "--out", tmp_path / "a.csv").status == 0
+    steps = [step[0] for step in Run.open(RunSettings().changed({"stimulus": changes})).steps(6)]
+    dots, truth = load_motion(tmp_path / "a.csv"), pd.read_csv(tmp_path / "a.truth.csv").iloc[-1]
+    np.testing.assert_allclose(dots.positions, [step.dots.position for step in steps], atol=1e-5)
+
+    names = truth[list(JOINTS)]
+    shown = names.notna().to_numpy()
+    seen = dots.select(list(names[shown])).positions[-1]
+    rotation = Rotation.from_quat(truth[["qx", "qy", "qz", "qw"]].astype(float))
+    upright = truth["scale"] * rotation.apply(seen) + truth[["tx", "ty", "tz"]].to_numpy(float)
+    assert shown.sum() == 13
+    np.testing.assert_allclose(upright, steps[-1].truth.body[shown], atol=1e-3)
+
+
+@pytest.mark.parametrize(("name", "rate"), [("a.mp4", 75), ("a.gif", 50)])
+def test_each_frame_of_a_video_shows_its_row_of_the_table(gestalt, tmp_path, name, rate):
+    options = ("--fps", rate, "--seconds", 0.2, "--width", 200, "--height", 240, "--dot", 5, "--hidden", 10)
+    assert gestalt("stimulus", "walk", *options, "--travel", "--out", tmp_path / name).status == 0
+    dots, truth = load_motion(tmp_path / "a.dots.csv"), pd.read_csv(tmp_path / "a.truth.csv")
+    with av.open(tmp_path / name) as video:
+        frames = list(video.decode(video=0))
+    times = np.arange(0.2 * rate) / rate
+    for found in ([frame.time for frame in frames], dots.time, truth["time"]):
+        assert list(found) == pytest.approx(times)
+
+    centre, scale = truth.loc[0, ["centre_x", "centre_y"]].to_numpy(float), truth.loc[0, "pixels_per_cm"]
+    for frame, positions in zip(frames, dots.positions, strict=True):
+        light = frame.to_ndarray(format="gray").astype(float)
+        places = (positions[:, :2] - centre) * [scale, -scale] + [100, 120]
+        weights = light * (light > 20)
+        drawn = (np.indices(light.shape) * weights).sum(axis=(1, 2))[::-1] / weights.sum() + 0.5
+        assert drawn == pytest.approx(np.nanmean(places, axis=0), abs=1)
+
+
+def test_an_old_truth_is_not_replaced_unasked(gestalt, tmp_path):
+    (tmp_path / "a.truth.csv").write_text("mine")
+    assert "a.truth.csv" in gestalt("stimulus", "walk", "--out", tmp_path / "a.mp4").err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

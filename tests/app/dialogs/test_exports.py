@@ -1,0 +1,49 @@
+import av
+import numpy as np
+from PIL import Image
+
+from app.theme import rgb, theme
+
+
+def test_the_window_and_every_view_are_drawn_at_the_chosen_size(user, tmp_path):
+    user.step_to(10)
+    sizes = {name: view.size() for name, view in user.window.views().items()}
+    for name in ("The whole window", *sizes):
+        dialog = user.choose("Picture…")
+        dialog.view.setCurrentText(name)
+        user.type(dialog.form, width=1000, height=801)
+        dialog.go.click()
+        user.pick(tmp_path / name)
+        user.wait()
+        with Image.open(tmp_path / f"{name}.png") as image:
+            picture = np.asarray(image.convert("RGB"))
+        ink = theme().accent if name == "Plots" else theme().right
+        assert picture.shape == (801, 1000, 3)
+        assert (np.abs(picture - 255 * np.array(rgb(ink))).max(axis=-1) < 40).any(), name
+    user.window.workspace.message.hide()
+    user.until(lambda: {name: view.size() for name, view in user.window.views().items()} == sizes)
+
+
+def test_a_video_shows_a_new_run_or_what_just_happened(user, tmp_path):
+    user.step_to(8)
+    for source, pictures in ((0, 6), (1, 2)):
+        dialog = user.choose("Video…")
+        user.type(dialog.form, width=320, height=200, seconds=0.2)
+        dialog.source.setCurrentIndex(source)
+        dialog.go.click()
+        user.pick(tmp_path / f"{source}.mp4")
+        user.wait()
+        with av.open(tmp_path / f"{source}.mp4") as video:
+            assert len(list(video.decode(video=0))) == pictures
+    assert "Saved 1.mp4" in user.banner
+
+
+def test_a_stimulus_asks_before_it_replaces_a_truth(user, tmp_path):
+    (tmp_path / "a.truth.csv").write_text("old")
+    dialog = user.choose("Dots as a stimulus…")
+    user.type(dialog.form, seconds=0.1, fps=50)
+    dialog.go.click()
+    user.pick(tmp_path / "a.csv")
+    assert user.answer("Yes") == "Replace a.truth.csv?"
+    user.wait()
+    assert [len(path.read_text().splitlines()) for path in tmp_path.glob("a*.csv")] == [6, 6]

@@ -21,8 +21,10 @@ class FieldSettings(Settings):
     play: Literal["forward", "reversed", "shuffled", "fragment", "still"] = setting(
         "forward", "The order of the idealised input's snapshots. The fragment lasts 360 ms."
     )
-    cycle: float = setting(1.1, "How long one cycle of the idealised input takes.", 0.3, 5, unit="s", log=True)
-    strength: float = setting(1.6, "The peak of the input s, before it adapts.", 0, 5)
+    cycle: float = setting(
+        1.1, "How long one cycle of the idealised input takes.", 0.3, 5, unit="s", log=True
+    )
+    strength: float = setting(2.05, "The peak of the input s, before it adapts.", 0, 5)
     bias: float = setting(
         0.0,
         "A cue such as shading. Above 0 it weakens the input to the views that face away by this share, "
@@ -38,27 +40,27 @@ class FieldSettings(Settings):
         label="Pool the input",
     )
 
-    tau: float = setting(0.06, "The field's time constant, τ_u.", 0.02, 0.3, unit="s", label="Time constant")
+    tau: float = setting(0.04, "The field's time constant, τ_u.", 0.02, 0.3, unit="s", label="Time constant")
     threshold: float = setting(1.0, "How far below zero the field rests, h.", 0.1, 3)
-    excitation: float = setting(5.0, "The height of the kernel w's excitatory peak.", 0, 12)
-    inhibition: float = setting(1.6, "The kernel's constant inhibition, by which pulses compete.", 0, 6)
+    excitation: float = setting(8.0, "The height of the kernel w's excitatory peak.", 0, 15)
+    inhibition: float = setting(3.6, "The kernel's constant inhibition, by which pulses compete.", 0, 8)
     asymmetry: float = setting(
-        20.0, "How far ahead in the cycle a neuron excites most. 0 prefers no order.", -45, 45, unit="°"
+        17.0, "How far ahead in the cycle a neuron excites most. 0 prefers no order.", -45, 45, unit="°"
     )
-    noise: float = setting(0.25, "Standard deviation of the Gaussian process ξ.", 0, 1)
+    noise: float = setting(0.2, "Standard deviation of the Gaussian process ξ.", 0, 1)
 
     fatigue: Literal["input", "firing rate", "both", "none"] = setting(
         "input", "What tires with use: the input synapses, or the neurons' thresholds."
     )
-    input_fatigue: float = setting(1.0, "c_b: the input is divided by 1 + c_b·b. Fitted.", 0, 10)
+    input_fatigue: float = setting(0.54, "c_b: the input is divided by 1 + c_b·b. Fitted.", 0, 10)
     rate_fatigue: float = setting(
-        0.5, "c_a: the threshold rises by c_a·a. Fitted.", 0, 10, label="Firing-rate fatigue"
+        0.67, "c_a: the threshold rises by c_a·a. Fitted.", 0, 10, label="Firing-rate fatigue"
     )
     fatigue_tau: float = setting(
         2.0, "The time constant of both fatigues, τ_a and τ_b.", 0.2, 10, unit="s", label="Recovery", log=True
     )
     spike_adaptation: float = setting(
-        0.0,
+        0.59,
         "−c_v: this share of a lasting input is taken back, which gives the onset peak. Fitted.",
         0,
         1,

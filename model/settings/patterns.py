@@ -1,7 +1,36 @@
 """The pattern network."""
 
-from model.settings.base import Settings
+from model.settings.base import Settings, setting
 
 
 class PatternSettings(Settings):
-    pass
+    threshold: float = setting(
+        0.8,
+        "The free neuron's net input. A motion that matches no pattern better than this becomes a new one.",
+        0.3,
+        0.97,
+        label="Threshold θ",
+    )
+    margin: float = setting(
+        0.03,
+        "A match of θ + b still recruits with probability ε. The noise is γ = b·tan(επ)/2.",
+        0.005,
+        0.2,
+        label="Margin b",
+        log=True,
+    )
+    chance: float = setting(
+        0.001,
+        "The probability, in each step, that a match of θ + b still recruits. The noise is γ = b·tan(επ)/2.",
+        0.0001,
+        0.2,
+        label="Chance ε",
+        log=True,
+    )
+    input: bool = setting(True, "Off leaves noise and lateral input to replay what was learned.")
+    learning: bool = setting(
+        True, "Off fixes the patterns, and lets their prediction error turn the view toward a learned one."
+    )
+    turning: float = setting(
+        4.0, "How fast the view follows the gradient of the prediction error.", 0, 20, unit="/s"
+    )

@@ -1,0 +1,109 @@
+"""The neural field, its rival readings of the dots, and its stability."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.controls.form import Section
+from app.controls.widgets import ElidedLabel, packed
+from app.moment import Moment
+from app.session import Session
+from app.views.diagrams import add_row
+from app.views.field.activity import Activity
+from app.views.field.readings import NAMES, Readings
+from app.views.field.rivalry import Rivalry
+from app.views.field.stability import Analyst, Roots, verdict
+from app.views.page import Page
+from app.views.plots import make_board
+from model.arrays import Array
+from model.field.follower import SAMPLE, FieldFollower, FieldState
+from model.field.rivalry import TOWARD
+from model.field.stability import question
+from model.gestalt.model import GestaltModel
+from model.motion.motion import Motion
+from model.settings.run import RunSettings
+
+SECTIONS = {  # title: whether it is open at first, and its settings
+    "Neural field": (True, "dimensions drive learned_from play cycle noise bias"),
+    "Adaptation": (False, "fatigue input_fatigue rate_fatigue fatigue_tau spike_adaptation pooling"),
+    "Kernel and input": (False, "excitation inhibition asymmetry threshold tau strength"),
+}
+ONLY_FOR = {"field.learned_from": "dots", "field.play": "idealised", "field.cycle": "idealised"}
+
+
+class FieldPage(Page):
+    title = "Neural field"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.activity, self.readings, self.rivalry, self.roots = Activity(), Readings(), Rivalry(), Roots()
+        self.analyst, self.status, self.board = Analyst(session.tasks), ElidedLabel(), make_board()
+        self.moment: Moment | None = None
+        self.analyst.answered.connect(self._redraw)
+        add_row(self.board, {self.activity.plot: 1, self.readings.plot: 1}, 3)
+        add_row(self.board, {self.rivalry.course: 2, self.rivalry.histogram: 1, self.roots.plot: 1}, 2)
+        layout = packed(QVBoxLayout(self), 4)
+        layout.addWidget(self.board, 1)
+        layout.addWidget(self.status)
+
+    def controls(self) -> list[QWidget]:
+        self.sections = [
+            Section(title, self.session, [f"field.{name}" for name in names.split()], expanded)
+            for title, (expanded, names) in SECTIONS.items()
+        ]
+        self.session.changed.connect(self._offer_what_applies)
+        self._offer_what_applies()
+        return list(self.sections)
+
+    @staticmethod
+    def follower(model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> FieldFollower:
+        return FieldFollower(clips, model.points, settings)
+
+    def draw(self, moment: Moment) -> None:
+        self.moment, state = moment, moment.state
+        self.analyst.ask(question(self.session.settings.field, state.cycle))
+        self.activity.draw(state, self._predicted_edge(state, moment.settings))
+        self.readings.draw(moment)
+        self.rivalry.draw(state)
+        self.roots.draw(self.analyst)
+        seeing = f"The field sees the body facing {NAMES[state.winner]}" if state.winner in NAMES else ""
+        self.status.show_text(f"{seeing or 'No view leads'} · {verdict(self.analyst)}")
+
+    def table(self) -> dict[str, Array]:
+        if self.moment is None:
+            return {}
+        state, pulse = self.moment.state, self.analyst.pulse
+        roots = pulse.growths if pulse else np.empty(0)
+        return {
+            "time (s)": SAMPLE * np.arange(1 - len(state.history), 1),
+            "toward": state.history[:, 0],
+            "away": state.history[:, 1],
+            "dominance time (s)": np.array(state.dominance_times),
+            "Re lambda (1/s)": roots.real,
+            "Im lambda (1/s)": roots.imag,
+            **{f"u at view {360 * view // len(state.u)}°": row for view, row in enumerate(state.u)},
+        }
+
+    def _predicted_edge(self, state: FieldState, settings: RunSettings) -> Array | None:
+        """In degrees, where the idealised input now is, at the view that has won."""
+        pulse, own = self.analyst.pulse, settings.field
+        travelling = own.drive == "idealised" and own.play not in ("shuffled", "fragment")
+        if not (
+            travelling and pulse and pulse.stable and self.analyst.analysed == question(own, state.cycle)
+        ):
+            return None
+        toward = np.degrees(np.arcsin(np.sin(np.radians(settings.stimulus.rotation_y))))
+        view = toward if state.winner == TOWARD else 180 - toward
+        return np.degrees(pulse.edge.points + np.array([-pulse.edge.centre[0], state.shown])) + np.array(
+            [view, 0]
+        )
+
+    def _offer_what_applies(self) -> None:
+        for path, drive in ONLY_FOR.items():
+            self.sections[0].form.controls[path].setVisible(self.session.settings.field.drive == drive)
+
+    def _redraw(self) -> None:
+        """The run may be paused, and nothing else would then show the answer."""
+        if self.moment is not None and self.isVisible():
+            self.draw(self.moment)

@@ -1,0 +1,80 @@
+"""The flat dots, between the two bodies that fit them. The field's winner is marked."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QGraphicsRectItem
+
+from app.moment import Cast, Moment
+from app.theme import theme
+from app.views.diagrams import Caption, make_picture
+from app.views.skeleton import SkeletonItem, flatten
+from model.arrays import Array
+from model.field.rivalry import AWAY, NEITHER, TOWARD
+from model.motion.joints import mirror_order
+from model.observers.interface import BODY_SEEN, Percept
+
+TIP = (
+    "Flat dots fit two bodies, which are mirror images in depth, with left and right exchanged. "
+    "The observer supplies them, and they are drawn from a little above, with an arrow for the heading. "
+    "The frame marks the one that the field favours now."
+)
+NAMES = {TOWARD: "toward you", AWAY: "away from you"}
+PLACES = np.array([[-0.72, 0.04], [0.72, 0.04]])  # in body heights
+ELEVATION = 25.0
+ARROW = np.array([[0, 0, 0], [0, 0, 0.34], [-0.05, 0, 0.25], [0, 0, 0.34], [0.05, 0, 0.25]])
+
+
+def mirror_readings(percept: Percept, cast: Cast) -> tuple[Array, Array]:
+    """Both bodies where the dots are, (2, joints, 3), and their rotations: toward the viewer, then away."""
+    views = [percept.perspective, percept.perspective.mirrored()]
+    bodies = [percept.body, percept.body[mirror_order(cast.points)] * [-1, 1, 1]]
+    order = np.argsort([-view.rotation[2, 2] for view in views], kind="stable")
+    seen = np.array([view.to_seen(body) for view, body in zip(views, bodies, strict=True)])
+    return seen[order], np.array([view.rotation for view in views])[order]
+
+
+class Readings:
+    def __init__(self) -> None:
+        self.plot = make_picture("Two readings of the dots", TIP, (-1.14, 1.14), (-0.82, 0.68))
+        self.frame = QGraphicsRectItem(-0.4, -0.84, 0.8, 1.46)
+        self.bodies = SkeletonItem(2.5)
+        self.dots = pg.ScatterPlotItem(pen=None, brush=theme().text, size=5)
+        self.arrows = pg.PlotCurveItem(
+            pen=pg.mkPen(theme().muted, width=1.5), connect="finite", antialias=True
+        )
+        for item in (self.frame, self.arrows, self.bodies, self.dots):
+            self.plot.addItem(item)
+        self.captions = [Caption(self.plot, x, -0.72) for x in PLACES[:, 0]]
+        Caption(self.plot, 0, -0.72, "the flat dots")
+        self.marked = NEITHER
+
+    def draw(self, moment: Moment) -> None:
+        dots, percept = moment.snapshot.dots, moment.snapshot.percept
+        flat = dots.position[dots.visible, :2]
+        self.dots.setData(pos=PLACES.mean(axis=0) + _fitted(flat) * 0.9 if len(flat) else flat)
+
+        bodily = moment.cast.dims == 3 and percept.confidence >= BODY_SEEN and np.isfinite(percept.body).all()
+        self.marked = moment.state.winner if bodily else NEITHER
+        for item in (self.bodies, self.arrows):
+            item.setVisible(bool(bodily))
+        for reading, caption in enumerate(self.captions):
+            caption.setText(NAMES[reading] if bodily else "no body seen" if moment.cast.dims == 3 else "")
+        self.frame.setVisible(self.marked != NEITHER)
+        if self.marked != NEITHER:
+            self.frame.setPen(pg.mkPen(theme().series[self.marked], width=2))
+            self.frame.setPos(*PLACES[self.marked])
+        if bodily:
+            self._draw_bodies(percept, moment.cast)
+
+    def _draw_bodies(self, percept: Percept, cast: Cast) -> None:
+        seen, rotations = mirror_readings(percept, cast)
+        opacity = [1.0 if self.marked in (reading, NEITHER) else 0.4 for reading in NAMES]
+        self.bodies.set_bodies(cast, PLACES[:, None] + flatten(_fitted(seen), 0, ELEVATION), opacity)
+        arrows = PLACES[:, None] + flatten((ARROW - [0, 0.58, 0]) @ rotations, 0, ELEVATION)
+        self.arrows.setData(*np.vstack([arrows[0], [np.nan, np.nan], arrows[1]]).T)
+
+
+def _fitted(points: Array) -> Array:
+    """(..., points, dims) about their middle, at a size that makes a standing body 1 high."""
+    centred = points - points.mean(axis=-2, keepdims=True)
+    return centred / (3.3 * np.sqrt((centred**2).sum(axis=-1).mean()) + 1e-9)

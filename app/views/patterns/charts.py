@@ -1,0 +1,72 @@
+"""Who follows whom, who has won lately, and how well the winner matched."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+
+from app.theme import theme
+from app.views.plots import make_plot
+from model.patterns.follower import HISTORY, PatternState
+
+
+class Charts:
+    def __init__(self) -> None:
+        self.transitions = make_plot(
+            "Transitions",
+            "Next pattern",
+            "Last pattern",
+            "How often each pattern is the next other one to win. The lateral input from the last winner "
+            "is tanh(−2γ/tan(wπ)), for a probability w in each step.",
+        )
+        self.winners = make_plot("Winner", y="Pattern", tip="A learned cycle shows as a rising staircase.")
+        self.matches = make_plot(
+            "Match",
+            "Time (s)",
+            "Cosine",
+            "The cosine between the input and the winning pattern. Below the dashed threshold θ, "
+            "the free neuron wins and becomes a new pattern.",
+        )
+        self.matrix = pg.ImageItem(axisOrder="row-major", lut=theme().heat)
+        self.winner = pg.PlotCurveItem(pen=pg.mkPen(theme().accent, width=3), connect="pairs")
+        self.match = pg.PlotCurveItem(pen=pg.mkPen(theme().series[1]), connect="finite", antialias=True)
+        self.threshold = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine))
+        self.transitions.addItem(self.matrix)
+        self.transitions.invertY()
+        self.transitions.getViewBox().setBorder(theme().grid)
+        self.winners.addItem(self.winner)
+        self.matches.addItem(self.threshold)
+        self.matches.addItem(self.match)
+        self.matches.setYRange(0.25, 1.05, padding=0)
+        self.matches.getAxis("left").setTickSpacing(0.2, 0.2)
+        for plot in (self.transitions, self.winners, self.matches):
+            plot.getAxis("left").setWidth(44)
+        for plot in (self.winners, self.matches):
+            plot.setXRange(-HISTORY, 0.2, padding=0)
+        self._count = -1
+
+    def draw(self, state: PatternState, threshold: float) -> None:
+        count = max(len(state.numbers), 1)
+        shares = state.successions if state.numbers else np.zeros((1, 1))
+        self.matrix.setImage(shares, levels=(0, 1))
+        if count != self._count:
+            self._fit(count)
+        time, place, match = state.history.T
+        starts = np.flatnonzero(np.diff(place, prepend=-1) != 0)
+        stops = np.append(starts[1:], len(place) - 1)[: len(starts)]
+        starts, stops = (ends[np.isfinite(place[starts])] for ends in (starts, stops))
+        self.winner.setData(time[np.column_stack([starts, stops]).ravel()], np.repeat(place[starts] + 1, 2))
+        self.match.setData(time, match)
+        self.threshold.setValue(threshold)
+
+    def _fit(self, count: int) -> None:
+        self._count, span = count, (0.5, count + 0.5)
+        self.matrix.setRect(QRectF(0.5, 0.5, count, count))
+        self.transitions.setRange(xRange=span, yRange=span, padding=0)
+        self.winners.setYRange(*span, padding=0)
+        for plot, side, most in (
+            (self.transitions, "left", 12),
+            (self.transitions, "bottom", 14),
+            (self.winners, "left", 5),
+        ):
+            numbers = range(1, count + 1, -(-count // most))
+            plot.getAxis(side).setTicks([[(number, str(number)) for number in numbers]])

@@ -1,0 +1,84 @@
+"""Neural field: selectivity for the order of frames
+
+The same snapshots are played forward, reversed, and shuffled in pieces of 55 ms. The response is the mean
+of the summed motion-pattern neurons. Snapshot neurons learn one stride of a training walker, and respond
+to the flat, unnamed dots of the six test walkers from several sides. The poster's model of this has
+neither noise nor a rival view, so the main comparison has neither. A second one has both.
+"""
+
+import numpy as np
+import pandas as pd
+
+from model.arrays import Array
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.field.playing import TEACHER, from_dots, idealised, pattern_neurons
+from model.experiments.results import Claim, Figure, Result, tidy
+from model.field.field import STEP
+from model.field.idealised import SHUFFLED_FRAMES
+from model.field.lattice import Lattice
+from model.motion.motion import Motion
+from model.settings.field import FieldSettings
+
+ORDERS = ("forward", "reversed", "shuffled")
+CONDITIONS = {"One view, no noise": FieldSettings(noise=0, bias=1), "Two views, noise": FieldSettings()}
+FACTOR = 5
+
+
+def responses(settings: FieldSettings, forward: Array, seed: int = 0) -> Array:
+    """(orders,) to one pass through the input."""
+    pieces = np.array_split(forward, round(len(forward) * STEP / settings.cycle * SHUFFLED_FRAMES))
+    shuffled = np.concatenate([pieces[k] for k in np.random.default_rng(seed).permutation(len(pieces))])
+    z = pattern_neurons([(settings, [forward, forward[::-1], shuffled], len(forward) * STEP)], seed)
+    return z.sum(axis=-1).mean(axis=0)
+
+
+def to_idealised(views: int) -> dict[str, Array]:
+    lattice = Lattice(views)
+    return {"z": np.array([[responses(s, idealised(s, lattice, 10))] for s in CONDITIONS.values()])}
+
+
+def to_dots(teacher: Motion, clip: Motion, azimuths: list[float], seed: int) -> dict[str, Array]:
+    z = [
+        [responses(s, from_dots(s, teacher, clip, side), seed) for side in azimuths]
+        for s in CONDITIONS.values()
+    ]
+    return {"z": np.array(z)}
+
+
+def run(context: Context) -> Result:
+    teacher, walkers = context.recordings.trial(TEACHER), context.recordings.clips("test", "walk")
+    azimuths = context.size([-75.0, -45.0, -15.0, 0.0, 30.0, 45.0, 60.0], [45.0])
+    flat, ring = context.map(to_idealised, [(24,), (1,)])["z"]
+    dots = context.map(to_dots, [(teacher, clip, azimuths, seed) for seed, clip in enumerate(walkers)])["z"]
+    inputs = {"idealised, 1D": ring, "idealised, 2D": flat, "dots": np.concatenate(dots, axis=1)}
+
+    data = pd.concat(
+        tidy({"Condition": CONDITIONS, "Trial": range(z.shape[1]), "Order": ORDERS}, {"Response": z}).assign(
+            Input=name
+        )
+        for name, z in inputs.items()
+    ).reset_index(drop=True)
+    figure, axes = plots.panels(2, sharey=True)
+    for panel, (condition, rows) in zip(axes, data.groupby("Condition", sort=False), strict=True):
+        plots.points(panel, rows, "Input", "Response", "Order", str(condition))
+
+    def claim(what: str, z: Array) -> Claim:
+        forward, *others = z.mean(axis=0)
+        shares = [
+            f"{order} play gives {other / forward:.1%}"
+            for order, other in zip(ORDERS[1:], others, strict=True)
+        ]
+        passed = np.count_nonzero(z[:, 0] >= FACTOR * z[:, 1:].max(axis=1))
+        trials = f"; it holds in {passed} of {len(z)} trials" if len(z) > 1 else ""
+        return Claim(
+            f"Forward play drives the field at least {FACTOR} times as strongly as any other order: {what}.",
+            f"at most {1 / FACTOR:.0%} of the forward response",
+            ", ".join(shares) + trials,
+            forward >= FACTOR * max(others),
+        )
+
+    claims = [claim(name, z[0]) for name, z in inputs.items()]
+    claims.append(claim("dots, with noise and the rival view", inputs["dots"][1]))
+    caption = "The response to each order. A dot is one test walker from one side."
+    return Result(claims, [Figure("field-selectivity", caption, figure, data)])

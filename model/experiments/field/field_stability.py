@@ -1,0 +1,167 @@
+"""Neural field: predicted stability against simulation
+
+The analysis looks for a pulse that travels with the idealised input, and for the roots λ of its
+characteristic equation. The simulation, on a finer lattice than the window's and without noise or fatigue,
+starts a little off that pulse, or from rest if there is none. It stays if, in its last second, the active
+region keeps its size and its place relative to the input. The cycle's length is varied in both fields, and
+in the 2D field also the kernel's excitation.
+
+The level set's eigenvalues are checked once more on a round spot without input, under the kernel
+exp(−r²/2) − 0.3 exp(−r²/8). Each spot is made a little larger and oval. Small spots are predicted to
+grow or collapse, and large ones to stretch.
+"""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from model.arrays import Array
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.results import Claim, Figure, Result
+from model.field.field import SPIKE_TAU, NeuralField
+from model.field.idealised import phase, seen_snapshots, seen_views
+from model.field.lattice import BAND, Convolution, Lattice, wrapped
+from model.field.level_set import EDGE_POINTS, Edge, MovingFrame
+from model.field.stability import locked_pulse, moving_frame
+from model.settings.field import FieldSettings
+
+PLAIN = FieldSettings(noise=0, bias=1, fatigue="none")
+# Near the boundary, a coarser lattice pins the pulse or shakes it loose.
+FINE = {"1D": Lattice(1, 360), "2D": Lattice(96, 240)}
+COARSE = {"1D": Lattice(1, 180), "2D": Lattice(60, 90)}
+FINE_STEP, SIMULATED, JUDGED = 0.001, 2.5, 1.0  # s
+NUDGE = 0.03  # added to the predicted pulse
+STEADY = 0.4  # the most that a locked pulse's size may vary, as a share, and its place, in rad
+
+SPOT_SCALE = 3.0  # kernel widths to the radian: the torus then stands for the plane
+SPOT_LATTICE = Lattice(256, 256)
+SPOT_SECONDS = 30  # time constants
+
+POSTER = "Equivalent kernel's Re λ (1/s)"
+SWEEPS = {  # title: the field, what is varied, its label, and its values
+    "1D pulse": ("1D", "cycle", "Cycle (s)", np.geomspace(0.3, 2.0, 15).round(2)),
+    "2D pulse": ("2D", "cycle", "Cycle (s)", np.array([0.3, 0.34, 0.39, 0.45, 0.6, 0.8, 1.1, 2.0])),
+    "2D pulse, by excitation": ("2D", "excitation", "Excitation", np.array([6.0, 8, 10, 11, 12, 13, 14])),
+}
+RADII = np.array([0.6, 0.8, 1.3, 1.6, 2.0, 2.4, 3.2, 3.6])
+
+
+def pulse(settings: FieldSettings, lattice: Lattice) -> dict[str, float]:
+    found = locked_pulse(settings)
+    field, views = NeuralField(settings, lattice, step=FINE_STEP), seen_views(settings, lattice)
+
+    def advance(time: float) -> float:
+        theta = phase(settings, time)
+        field.step(views * seen_snapshots(settings, lattice, theta))
+        return theta
+
+    for time in np.arange(-5 * SPIKE_TAU, 0, FINE_STEP):  # the input adapts
+        advance(time)
+    field.u[0] = moving_frame(settings, lattice).profile(found.edge) + NUDGE if found else -settings.threshold
+    regions = []
+    for time in np.arange(0, SIMULATED, FINE_STEP):
+        theta = advance(time)
+        if time >= SIMULATED - JUDGED:
+            active = (field.u[0] > 0).sum(axis=0)
+            regions.append((active.sum(), active @ np.exp(1j * (lattice.theta - theta))))
+    cells, places = np.transpose(regions)
+    sizes = cells.real * lattice.cell / (BAND if lattice.views == 1 else 1)
+    locked = np.ptp(sizes) < STEADY * sizes.mean() and np.ptp(np.unwrap(np.angle(places))) < STEADY
+    return {
+        "Re λ (1/s)": found.growths[0].real if found else np.nan,
+        POSTER: found.equivalent_growths[0].real if found else np.nan,
+        "Predicted size": found.edge.size if found else np.nan,
+        "Simulated size": sizes.mean(),
+        "Stays": locked,
+    }
+
+
+def mexican_hat(lattice: Lattice) -> Array:
+    squared = SPOT_SCALE**2 * (wrapped(lattice.theta) ** 2 + wrapped(lattice.phi) ** 2)
+    return SPOT_SCALE**2 * (np.exp(-squared / 2) - 0.3 * np.exp(-squared / 8))
+
+
+def spot(radius: float) -> dict[str, float]:
+    w, edge = mexican_hat(Lattice(64, 64)), Edge(np.zeros(2), np.full(EDGE_POINTS, radius / SPOT_SCALE))
+    frame = MovingFrame(w, 0 * w, 0)
+    threshold, growths = frame.heights(edge).mean(), frame.equivalent_growths(edge).real
+    growths = np.delete(growths, np.argsort(abs(growths))[:2])  # a spot may sit anywhere
+
+    settings = PLAIN.model_copy(update={"threshold": float(threshold), "tau": 1.0})
+    field = NeuralField(settings, SPOT_LATTICE, step=0.25)
+    field.lateral = Convolution(mexican_hat(SPOT_LATTICE) * SPOT_LATTICE.cell)
+    x, y = wrapped(SPOT_LATTICE.theta) * SPOT_SCALE, wrapped(SPOT_LATTICE.phi) * SPOT_SCALE
+    oval, circle = np.hypot(x / 1.2, y / 0.95) < radius, np.hypot(x, y) < radius
+    field.u += field.lateral(oval.astype(np.float32))
+    for _ in range(round(SPOT_SECONDS / field.seconds)):
+        field.step(np.zeros(SPOT_LATTICE.shape))
+    active = field.u[0] > 0
+    return {
+        "τλ": growths[0],
+        "Predicted size": np.pi * radius**2,
+        "Simulated size": active.sum() * SPOT_LATTICE.cell * SPOT_SCALE**2,
+        "Stays": (active != circle).sum() < (oval != circle).sum(),
+    }
+
+
+def run(context: Context) -> Result:
+    def chosen(values: Array) -> Array:
+        return context.size(values, values[[0, len(values) // 2 - 1, -1]])
+
+    lattices, tables = context.size(FINE, COARSE), {}
+    for title, (dimensions, name, label, values) in SWEEPS.items():
+        calls = [
+            (PLAIN.changed({"dimensions": dimensions, name: x}), lattices[dimensions]) for x in chosen(values)
+        ]
+        tables[title] = pd.DataFrame({label: chosen(values), **context.map(pulse, calls)})
+    radii = chosen(RADII)
+    tables["2D round spot"] = pd.DataFrame({"Radius": radii, **context.map(spot, zip(radii))})
+
+    figure, axes = plots.panels(2, 2, height=2.1)
+    claims = []
+    for panel, (title, table) in zip(axes, tables.items(), strict=True):
+        _draw(panel, table, title)
+        stable, stays = table.iloc[:, 1] < 0, table["Stays"]
+        miss = abs(table["Simulated size"] / table["Predicted size"] - 1)[stable & stays].max()
+        claims.append(
+            Claim(
+                f"Predicted stability agrees with simulation: {title}.",
+                "at every value, with some on each side of the boundary",
+                f"at {(stable == stays).sum()} of {len(table)} values, of which {stable.sum()} are stable; "
+                f"sizes differ by at most {miss:.0%}",
+                (stable == stays).all() and 0 < stable.sum() < len(table),
+            )
+        )
+    moving = pd.concat(tables[title] for title in SWEEPS).dropna(subset=POSTER)
+    agreed = (moving[POSTER] < 0) == moving["Stays"]
+    claims.append(
+        Claim(
+            "The eigenvalues of the poster's equivalent kernel suffice for a moving pulse.",
+            "they agree with simulation wherever a pulse exists",
+            f"at {agreed.sum()} of {len(agreed)} values",
+            agreed.all(),
+        )
+    )
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    caption = (
+        "The leading root, and what the simulation does. A root off the scale, or no pulse, is at the top."
+    )
+    data = pd.concat(table.assign(Panel=title) for title, table in tables.items())
+    return Result(claims, [Figure("field-stability", caption, figure, data, main=True)])
+
+
+def _draw(axes: Axes, table: pd.DataFrame, title: str) -> None:
+    varied, growth = table.columns[:2]
+    top = -table[growth].min()
+    height = table[growth].fillna(top).clip(upper=top)
+    axes.axhspan(0, 1.15 * top, color=plots.GREY, alpha=0.12, linewidth=0, label="predicted unstable")
+    if POSTER in table:
+        axes.plot(table[varied], table[POSTER], color=plots.GREY, linestyle=":", label="equivalent kernel")
+    for stays, marker, colour, label in (
+        (True, "o", plots.BLUE, "stays"),
+        (False, "x", plots.ORANGE, "breaks up"),
+    ):
+        chosen = table["Stays"] == stays
+        axes.plot(table[varied][chosen], height[chosen], marker, color=colour, label=f"simulation {label}")
+    axes.set(title=title, xlabel=varied, ylabel=growth, ylim=(-1.15 * top, 1.15 * top))

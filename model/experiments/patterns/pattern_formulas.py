@@ -1,0 +1,115 @@
+"""Pattern network: the supplement's three formulas
+
+The network's own noisy winner-take-all is run many times with fixed net inputs, and its rates are set
+beside the formulas. A rate matches if it is within four standard errors. The formulas are derived for
+two neurons, so each is also tried with ten.
+"""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from model.arrays import Array
+from model.experiments import plots
+from model.experiments.context import Context
+from model.experiments.results import Claim, Figure, Result
+from model.patterns.noise import lateral_input, noise_scale, noisy_winner, recruitment_probability
+
+THRESHOLD, MARGIN, GAMMA = 0.8, 0.03, 0.005
+RIVALS = 8  # further trained patterns, among ten neurons
+TOLERANCE = 4.0  # standard errors
+
+NETS = np.linspace(0.74, 0.86, 13)
+CHANCES = np.array([0.001, 0.003, 0.01, 0.03, 0.1, 0.2])
+TRANSITIONS = np.linspace(0.1, 0.9, 9)
+
+
+def win_rate(net: list[float], gamma: float, draws: int, random: np.random.Generator) -> float:
+    """How often the first neuron wins."""
+    return float((noisy_winner(np.tile(net, (draws, 1)), gamma, random) == 0).mean())
+
+
+def simulate(draws: int) -> dict[str, Array]:
+    """For each formula, (2, values): the rate among two neurons, and that of a variant."""
+    random = np.random.default_rng(0)
+    recruitment = [
+        [win_rate([THRESHOLD, net, *[net - 0.02] * rivals], GAMMA, draws, random) for net in NETS]
+        for rivals in (0, RIVALS)
+    ]
+    chance = [
+        [
+            win_rate([THRESHOLD, THRESHOLD + MARGIN], share * noise_scale(MARGIN, e), draws, random)
+            for e in CHANCES
+        ]
+        for share in (1, 0.5)
+    ]
+    transition = [
+        [
+            win_rate(list(lateral_input(np.array([w, 0.5, *[0.05] * rivals]), GAMMA)), GAMMA, draws, random)
+            for w in TRANSITIONS
+        ]
+        for rivals in (0, RIVALS)
+    ]
+    return {
+        "recruitment": np.array(recruitment),
+        "chance": np.array(chance),
+        "transition": np.array(transition),
+    }
+
+
+def standard_errors(rates: Array, expected: Array, draws: int) -> float:
+    """The greatest miss."""
+    return float((abs(rates - expected) / np.sqrt(expected * (1 - expected) / draws)).max())
+
+
+def run(context: Context) -> Result:
+    draws = context.size(400_000, 40_000)
+    (rates,) = context.each(simulate, [(draws,)])
+    recruiting = recruitment_probability(THRESHOLD, NETS, GAMMA)
+    formulas = {  # title, what is varied, its values, the formula's rate, the variant
+        "recruitment": ("Recruitment", "Best pattern's net input", NETS, recruiting, "ten neurons"),
+        "chance": ("Noise from ε and b", "Chance ε", CHANCES, CHANCES, "γ as printed"),
+        "transition": ("Lateral input", "Transition probability w", TRANSITIONS, TRANSITIONS, "ten neurons"),
+    }
+    figure, axes = plots.panels(3)
+    tables, miss = [], {}
+    for panel, (name, (title, varied, values, expected, variant)) in zip(axes, formulas.items(), strict=True):
+        columns = {"Formula": expected, "Two neurons": rates[name][0], "Variant": rates[name][1]}
+        tables.append(pd.DataFrame({"Panel": title, "Varied": varied, "Value": values, **columns}))
+        _draw(panel, tables[-1], variant)
+        miss[name] = [standard_errors(row, expected, draws) for row in rates[name]]
+    axes[1].set(xscale="log", yscale="log")
+    axes[1].xaxis.set_major_formatter("{x:g}")
+    axes[1].yaxis.set_major_formatter("{x:g}")
+
+    def matches(claim: str, worst: float, further: str = "") -> Claim:
+        measured = f"at most {worst:.1f} standard errors off, in {draws:,} draws a point{further}"
+        return Claim(claim, f"within {TOLERANCE:.0f} standard errors", measured, worst < TOLERANCE)
+
+    printed = f"; the rate is {np.median(rates['chance'][1] / CHANCES):.2f} of ε"
+    crowd = max(abs(np.diff(rates[name], axis=0)).max() for name in ("recruitment", "transition"))
+    claims = [
+        matches(
+            "The free neuron wins with probability 1/2 + arctan((θ − net)/2γ)/π.", miss["recruitment"][0]
+        ),
+        matches("With γ = b·tan(επ)/2, a match of θ + b recruits with probability ε.", miss["chance"][0]),
+        matches("So it does with γ = b·tan(επ)/4, the supplement's last line.", miss["chance"][1], printed),
+        matches(
+            "Lateral input tanh(−2γ/tan(wπ)) makes a transition happen at rate w.", miss["transition"][0]
+        ),
+        matches(
+            "The formulas hold among ten neurons too (the supplement derives them for two).",
+            max(miss["recruitment"][1], miss["transition"][1]),
+            f"; the rates fall by up to {crowd:.2f}",
+        ),
+    ]
+    caption = "Simulated rates beside the supplement's formulas."
+    return Result(claims, [Figure("pattern-formulas", caption, figure, pd.concat(tables))])
+
+
+def _draw(axes: Axes, data: pd.DataFrame, variant: str) -> None:
+    axes.plot(data["Value"], data["Formula"], color=plots.GREY, label="formula")
+    axes.plot(data["Value"], data["Two neurons"], "o", color=plots.BLUE, label="two neurons")
+    axes.plot(data["Value"], data["Variant"], "s", color=plots.ORANGE, label=variant)
+    axes.set(title=data["Panel"][0], xlabel=data["Varied"][0], ylabel="Rate of winning")
+    axes.legend()

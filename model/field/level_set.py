@@ -1,0 +1,176 @@
+"""Pulses of an Amari field that travel with their input, and their stability, from the pulse's edge alone.
+
+In the moving frame y = θ - vt, a pulse is a solution of U = G(·, 0) * H(U) + S - h, where
+
+    G(y, λ) = ∫₀^∞ exp(-(1 + τλ) r) w(y + τvr) dr
+
+and G(·, 0) is the poster's equivalent kernel. A perturbation that grows as exp(λt) exists where
+
+    det(K(λ) - I) = 0,    K_jk = G(r_j - r_k, λ) d_k / |∇U(r_k)|
+
+over points r_k on the edge, with arc lengths d_k. In one dimension the edge is two points, and this is
+Xie and Giese's [G(0,λ) - c₁][G(0,λ) - c₂] = G(a,λ) G(-a,λ). All functions are held as Fourier series,
+in which G is a division. Points are (φ, θ).
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Array
+from model.field.lattice import wrapped
+
+EDGE_POINTS = 32
+NEGLIGIBLE = 1e-3  # of the kernel's strongest wave
+
+
+@dataclass(frozen=True)
+class Edge:
+    """The boundary of an active region, as its distance from a centre in evenly spread directions."""
+
+    centre: Array  # (2,)
+    radii: Array  # (points,); two of them in one dimension
+
+    @property
+    def dims(self) -> int:
+        return 1 if len(self.radii) == 2 else 2
+
+    @cached_property
+    def directions(self) -> Array:
+        angles = np.linspace(0, 2 * np.pi, len(self.radii), endpoint=False)
+        return np.column_stack([np.sin(angles), np.cos(angles)]).round(15)
+
+    @cached_property
+    def points(self) -> Array:
+        return self.centre + self.radii[:, None] * self.directions
+
+    @property
+    def sweeps(self) -> Array:
+        """The area that each point adds as it moves outward by 1."""
+        return np.ones(2) if self.dims == 1 else self.radii * 2 * np.pi / len(self.radii)
+
+    @property
+    def size(self) -> float:
+        """The region's width or area."""
+        return float(self.radii @ self.sweeps / self.dims)
+
+    @property
+    def normals(self) -> Array:
+        """(points, 2): n·d, the outward normal times the arc length."""
+        if self.dims == 1:
+            return self.directions
+        count = len(self.radii)
+        turning = np.fft.irfft(1j * np.arange(count // 2 + 1) * np.fft.rfft(self.radii))
+        sideways = self.directions[:, ::-1] * [1, -1]
+        return (self.radii[:, None] * self.directions - turning[:, None] * sideways) * 2 * np.pi / count
+
+    def moved(self, outward: Array) -> "Edge":
+        """With other radii, and the centre kept in the middle."""
+        radii = self.radii + outward
+        shift = self.dims * radii @ self.directions / len(radii)
+        return Edge(self.centre + shift, radii - self.directions @ shift)
+
+
+class MovingFrame:
+    """Takes w and S - h sampled as (views, snapshots) over the whole torus, and τv."""
+
+    def __init__(self, kernel: Array, drive: Array, travel: float) -> None:
+        self.k_phi, self.k_theta = (np.fft.fftfreq(count, 1 / count) for count in kernel.shape)
+        self.waves = np.stack(np.meshgrid(self.k_phi, self.k_theta, indexing="ij"), axis=-1)
+        self.leak = 1 - 1j * travel * self.k_theta
+        self.w, self.drive = (np.fft.fft2(values, norm="forward") for values in (kernel, drive))
+        self.dims = 1 if len(kernel) == 1 else 2
+
+    def pulses(self, guesses: Iterable[tuple[Array, float]]) -> list[Edge]:
+        """The different pulses that Newton's method finds from these centres and radii, largest first."""
+        count = 2 if self.dims == 1 else EDGE_POINTS
+        found: list[Edge] = []
+        for centre, radius in guesses:
+            edge = self._solved(Edge(centre, np.full(count, radius)))
+            if edge and not any(_same(edge, other) for other in found) and self._is_alone(edge):
+                found.append(edge)
+        return sorted(found, key=lambda edge: -edge.size)
+
+    def profile(self, edge: Edge) -> Array:
+        """U, sampled like the kernel."""
+        return np.fft.ifft2(self._potential(edge), norm="forward").real
+
+    def heights(self, edge: Edge) -> Array:
+        """U along the edge, which is 0 for a pulse."""
+        return self._at(edge, self._potential(edge))
+
+    def coupling(self, edge: Edge, growth: complex = 0) -> Array:
+        """K, at τλ = growth. Along a radius, d / |∇U| is the area swept over the slope."""
+        return self._between(edge, growth) * edge.sweeps / -self._slopes(edge, self._potential(edge))
+
+    def equivalent_growths(self, edge: Edge) -> Array:
+        """τλ = μ - 1 for the eigenvalues μ of K(0), as on the poster. Exact at rest, or where λ = 0."""
+        return _leading(np.linalg.eigvals(self.coupling(edge)) - 1)
+
+    def growths(self, edge: Edge) -> Array:
+        """The roots τλ of det(K(λ) - I), fastest first. The pulse is stable if all have Re < 0.
+
+        They are the eigenvalues of the linearised field among the kernel's waves, so none is missed,
+        as some would be by a search from starting points.
+        """
+        kept = abs(self.w) > NEGLIGIBLE * abs(self.w.ravel()[1:]).max()
+        at_edge = np.exp(1j * edge.points @ self.waves[kept].T)  # (points, waves)
+        gains = edge.sweeps / -self._slopes(edge, self._potential(edge))
+        feedback = self.w[kept][:, None] * (at_edge.conj().T * gains) @ at_edge
+        return _leading(np.linalg.eigvals(feedback - np.diag(np.broadcast_to(self.leak, kept.shape)[kept])))
+
+    def _potential(self, edge: Edge) -> Array:
+        """U's series. The divergence theorem turns each wave's integral over the region into a flux."""
+        along_phi, along_theta = (waves.conj() for waves in self._waves_at(edge.points))
+        flux = np.stack([(along_phi.T * normal) @ along_theta for normal in edge.normals.T], axis=-1)
+        region = 1j * (flux * self.waves).sum(axis=-1) / np.maximum((self.waves**2).sum(axis=-1), 1)
+        region[0, 0] = edge.size
+        return (self.w * region + self.drive) / self.leak
+
+    def _solved(self, edge: Edge) -> Edge | None:
+        for _ in range(30):
+            potential = self._potential(edge)
+            heights, slopes = self._at(edge, potential), self._slopes(edge, potential)
+            if abs(heights).max() < 1e-7:
+                return edge if slopes.max() < 0 else None
+            jacobian = self._between(edge, 0).real * edge.sweeps + np.diag(slopes)
+            outward = -np.linalg.lstsq(jacobian, heights)[0]
+            edge = edge.moved(outward / max(1, abs(outward).max() / (0.4 * edge.radii.mean())))
+            if not 0.01 < edge.radii.min() <= edge.radii.max() < np.pi:
+                break
+        return None
+
+    def _is_alone(self, edge: Edge) -> bool:
+        """Whether U is above 0 inside the edge and nowhere else, to within one sample."""
+        above = self.profile(edge) > 0
+        spacing = 2 * np.pi / np.array(above.shape)
+        offsets = wrapped(np.moveaxis(np.indices(above.shape), 0, -1) * spacing - edge.centre)
+        beyond = np.linalg.norm(offsets, axis=-1) - edge.radii[(offsets @ edge.directions.T).argmax(axis=-1)]
+        return bool((above == (beyond < 0))[abs(beyond) > spacing[1]].all())
+
+    def _waves_at(self, points: Array) -> tuple[Array, Array]:
+        return np.exp(1j * points[:, :1] * self.k_phi), np.exp(1j * points[:, 1:] * self.k_theta)
+
+    def _at(self, edge: Edge, series: Array) -> Array:
+        along_phi, along_theta = self._waves_at(edge.points)
+        return (along_phi @ series * along_theta).sum(axis=1).real
+
+    def _slopes(self, edge: Edge, potential: Array) -> Array:
+        """Of U, along each radius."""
+        gradient = [self._at(edge, 1j * self.waves[..., axis] * potential) for axis in range(2)]
+        return (np.transpose(gradient) * edge.directions).sum(axis=1)
+
+    def _between(self, edge: Edge, growth: complex) -> Array:
+        """G(r_j - r_k, λ)."""
+        along_phi, along_theta = (waves[:, None] * waves.conj() for waves in self._waves_at(edge.points))
+        return (along_phi @ (self.w / (self.leak + growth)) * along_theta).sum(axis=-1)
+
+
+def _same(edge: Edge, other: Edge) -> bool:
+    return abs(wrapped(edge.points - other.points)).max() < 0.02
+
+
+def _leading(growths: Array) -> Array:
+    return growths[np.argsort(-growths.real, kind="stable")].astype(complex)

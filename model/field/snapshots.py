@@ -1,0 +1,72 @@
+"""Snapshot neurons: each has learned how one posture looks from one side, as flat dots without names."""
+
+import numpy as np
+
+from model.arrays import Array
+from model.field.cycle import snapshots_of
+from model.field.field import snapshot_tuning, synapses
+from model.field.lattice import Convolution, Lattice, bump
+from model.geometry import euler_matrix
+from model.motion.motion import Motion
+from model.settings.field import FieldSettings
+
+# Lengths on the retina are standard deviations of the dots' height: about 45 cm for a standing adult.
+BLUR = 0.13
+ACROSS, UP = np.linspace(-1.35, 1.35, 16), np.linspace(-2.1, 1.9, 23)
+COMPETITION = 0.015  # a match worse by this much gets 1/e of the response
+STRANGE, FAMILIAR = 0.6, 0.8  # the best match at which the neurons begin to respond, and respond fully
+VIEW_TUNING = 5  # broader than the idealised input's, since a new person's best view wavers
+FEWEST_DOTS = 2
+
+
+class SnapshotNeurons:
+    """They see postures only, so any preference for an order of frames is the field's."""
+
+    def __init__(self, cycle: Motion, settings: FieldSettings, lattice: Lattice) -> None:
+        self.lattice = lattice
+        postures = snapshots_of(cycle, lattice.snapshots)
+        if cycle.dims == 3:
+            turns = euler_matrix(lattice.phi * [0, 1, 0])
+            seen = (postures @ turns[:, None].mT)[..., :2]
+        else:  # a flat recording shows one view, and the neurons of the others stay silent
+            seen = np.where(lattice.phi[..., None, None] % np.pi == 0, postures, np.nan)
+        self.pictures = _unit(np.nan_to_num(picture(seen))).reshape(lattice.views * lattice.snapshots, -1)
+        self.tune(settings)
+
+    def tune(self, settings: FieldSettings) -> None:
+        tuning = bump(self.lattice.theta, snapshot_tuning(settings)) * bump(self.lattice.phi, VIEW_TUNING)
+        self.spread = Convolution(tuning)
+        self.pool = Convolution(synapses(settings, self.lattice))
+
+    def match(self, dots: Array) -> Array:
+        """(views, snapshots): the cosine between each learned picture and that of (slots, dims) dots."""
+        flat = dots[np.isfinite(dots[:, 0]), :2]
+        if len(flat) < FEWEST_DOTS:
+            return np.zeros(self.lattice.shape, np.float32)
+        return (self.pictures @ _unit(picture(flat))).reshape(self.lattice.shape)
+
+    def rates(self, dots: Array) -> Array:
+        """(views, snapshots): r, from 0 to 1.
+
+        Rates are normalised, so that every familiar posture gives the field an input of the same peak.
+        Postures that change slowly would otherwise drive it hardest, in whatever order they came.
+        """
+        match = self.match(dots)
+        best = float(match.max())
+        rates = self.spread(np.exp((match - best) / COMPETITION))
+        familiarity = min(max((best - STRANGE) / (FAMILIAR - STRANGE), 0), 1)
+        return rates * (familiarity / self.pool(rates).max())
+
+
+def picture(dots: Array) -> Array:
+    """(..., dots, 2) to (..., pixels): the dots blurred on a retina, whatever their order, place and size."""
+    dots = dots - dots.mean(axis=-2, keepdims=True)
+    dots /= np.sqrt((dots[..., 1:] ** 2).mean(axis=-2, keepdims=True)) + 1e-9
+    across = np.exp(-0.5 * ((dots[..., :1] - ACROSS) / BLUR) ** 2)
+    up = np.exp(-0.5 * ((dots[..., 1:] - UP) / BLUR) ** 2)
+    # The constant keeps the far tails from becoming subnormal numbers, which are slow to multiply.
+    return (up.mT @ across + 1e-9).reshape(*dots.shape[:-2], -1).astype(np.float32)
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / (np.sqrt((vectors**2).sum(axis=-1, keepdims=True)) + 1e-9)

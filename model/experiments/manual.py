@@ -21,8 +21,9 @@ WIDTH, COLOURS = 1100, 128  # of a figure; enough for line art, at a quarter of 
 INTRODUCTION = """# Results
 
 Each claim of the three papers, and each target of our own, beside what we measure: {held} of {count} hold.
-Values with ±, bands and error bars are means with one standard deviation. The [full report](experiments.md)
-gives each method, all figures and their data. These two commands make it, and then this page:
+Values with ±, bands and error bars are means with one standard deviation. A difference is reliable if it
+exceeds two standard errors, over the same networks or trials. The [full report](experiments.md) gives each
+method, all figures and their data. These two commands make it, and then this page:
 
 ```sh
 gestalt experiment --data DATA --out report

@@ -52,6 +52,13 @@ def spread(values: ArrayLike, unit: str = "", digits: int = 1) -> str:
     return f"{np.mean(values):.{digits}f} ± {np.std(values):.{digits}f}{unit}"  # type: ignore[arg-type]
 
 
+def exceeds(higher: ArrayLike, lower: ArrayLike) -> bool:
+    """Whether paired values differ that way by over two standard errors. The first axis holds the pairs."""
+    difference = np.subtract(higher, lower)
+    pairs = difference.reshape(len(difference), -1).mean(axis=1)
+    return bool(pairs.mean() > 2 * pairs.std(ddof=1) / np.sqrt(len(pairs)))
+
+
 def duration(steps: ArrayLike) -> str:
     """Steps to a criterion, as mean ± standard deviation, and how many trials (inf) never met it."""
     met = np.extract(np.isfinite(steps), steps)

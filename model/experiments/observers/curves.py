@@ -7,7 +7,7 @@ import pandas as pd
 from model.experiments.context import Context
 from model.experiments.observers.trials import RATE, Changes, draw_trials, observe
 from model.experiments.outcomes import RIGHT, outcomes
-from model.experiments.results import spread, tidy
+from model.experiments.results import exceeds, spread, tidy
 from model.settings.observer import ObserverSettings
 
 SEARCH, GRADIENT, TOLD_BINDING = "search", "gradient", "gradient, told the binding"
@@ -43,7 +43,6 @@ def right_at(data: pd.DataFrame, observer: str, where: Changes) -> pd.Series:
 
 
 def contrast(higher: pd.Series, lower: pd.Series) -> tuple[str, bool]:
-    """The measurement, and whether the same trials differ that way by over two standard errors."""
-    difference = pd.Series(higher.to_numpy() - lower.to_numpy())
+    """A claim's measurement and verdict, from the same trials under two conditions."""
     measured = f"{spread(higher, '%', 0)} against {spread(lower, '%', 0)}"
-    return measured, bool(difference.mean() > 2 * difference.sem())
+    return measured, exceeds(higher.to_numpy(), lower.to_numpy())

@@ -15,9 +15,9 @@ from model.experiments.record import series
 from model.experiments.results import Claim, Figure, Result, spread, tidy
 from model.gestalt.files import load_model
 from model.metrics import lock_step
-from model.motion.joints import JOINTS, mirror_order
+from model.motion.joints import JOINTS
 from model.motion.motion import Motion
-from model.run import Run, Snapshot, Trial
+from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 
 Part = tuple[list[Claim], pd.DataFrame]
@@ -147,7 +147,7 @@ def _flat(context: Context, walks: Sequence[Motion], steps: int) -> Part:
     azimuths, count = range(0, 360, context.size(30, 90)), context.size(len(walks), 1)
     views = [{"flat": True, "rotation_y": (azimuth + 180) % 360 - 180} for azimuth in azimuths]
     trials = [trial for view in views for trial in draw_trials(walks, count, steps, view)]
-    right = 100 * observe(context, trials, steps, measure=_up_to_mirror)["right"][:, -1]
+    right = 100 * observe(context, trials, steps)["right"][:, -1]
     worst = right.reshape(len(azimuths), -1).mean(axis=1).min()
     claim = Claim(
         "Our target: flat walkers are bound from any azimuth, up to the mirror reading.",
@@ -156,9 +156,3 @@ def _flat(context: Context, walks: Sequence[Motion], steps: int) -> Part:
         right.mean() >= 95,
     )
     return [claim], tidy({"Azimuth (°)": azimuths, "Trial": range(count)}, {RIGHT: right})
-
-
-def _up_to_mirror(snapshot: Snapshot) -> Arrays:
-    true = snapshot.truth.assignment
-    readings = np.stack([true, true[:, mirror_order(JOINTS)]])
-    return {"right": (snapshot.percept.assignment == readings).mean(axis=-1).max(axis=0)}

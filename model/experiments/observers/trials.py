@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from model.arrays import Array
 from model.experiments.context import Arrays, Context
 from model.experiments.outcomes import BATCH, full_measures
-from model.experiments.record import Measure, record
+from model.experiments.record import record
 from model.motion.motion import Motion
 from model.run import Trial
 from model.settings.observer import ObserverSettings
@@ -46,13 +46,12 @@ def observe(
     trials: Sequence[Trial],
     steps: int,
     observer: ObserverSettings | None = None,
-    measure: Measure = full_measures,
 ) -> Arrays:
     """Each measure as (trials, steps). Each observer gets the built-in model on which it does best."""
     observer = observer or ObserverSettings(kind="search")
     model, size = "actions" if observer.kind == "search" else "walking", BATCH[observer.kind]
     batches = [trials[start : start + size] for start in range(0, len(trials), size)]
-    results = context.each(record, [(model, batch, observer, steps, measure) for batch in batches])
+    results = context.each(record, [(model, batch, observer, steps, full_measures) for batch in batches])
     return {name: np.concatenate([one[name] for one in results]) for name in results[0] if name != "binding"}
 
 

@@ -1,9 +1,10 @@
 """4.5 The thesis's settings as printed, beside ours (Tables 4.2, 4.3 and 4.5)
 
 Our defaults depart from the thesis in how the networks are built and trained, and in the rates of the
-inference. Here both kinds of network meet both sets of rates, in the third binding experiment and under
-the perturbation of Fig. 4.11. Where the thesis is silent, "printed" takes the usual choice: a plain VAE,
-with a KL weight of 1. Its translation rate is read in CMU file units. Both kinds get as many updates.
+inference. Here both kinds of network meet both sets of rates, in the third binding experiment and under the
+perturbation of Fig. 4.11. Where the thesis is silent, "printed" takes the usual choice: a plain VAE, with a
+KL weight of 1. Its translation rate is read in CMU file units. All get as many updates. The last condition
+takes back one departure alone, our finer grid of posture cells.
 """
 
 import numpy as np
@@ -15,15 +16,16 @@ from model.experiments.outcomes import FBE, OD, TD
 from model.experiments.record import first_step
 from model.experiments.results import Claim, Figure, Result, Table, duration, spread
 from model.experiments.thesis import protocol
-from model.experiments.thesis.protocol import FBE_CRITERION, OD_CRITERION, TD_CRITERION
+from model.experiments.thesis.protocol import FBE_CRITERION, FINE, OD_CRITERION, TD_CRITERION, settled
 from model.settings.gradient import GradientSettings
 from model.settings.thesis import PRINTED_RULE, PRINTED_TRAINING
 
 CONDITIONS = {
-    "ours": ({}, {}),
+    "ours": (FINE, {}),
     "as printed": (PRINTED_TRAINING, PRINTED_RULE),
     "printed networks, our rates": (PRINTED_TRAINING, {}),
-    "our networks, printed rates": ({}, PRINTED_RULE),
+    "our networks, printed rates": (FINE, PRINTED_RULE),
+    "ours, with 64 posture cells": ({}, {}),
 }
 
 
@@ -54,14 +56,14 @@ def run(context: Context) -> Result:
             Claim(
                 f"{whose}, the dots are bound (Table 4.4).",
                 "FBE below 3 within about 400 steps, and at the end",
-                f"below 3: {duration(steps)}; at the end {spread(fbe[index, ..., -1])}",
-                steps.mean() <= 400 and fbe[index, ..., -1].mean() < FBE_CRITERION,
+                f"below 3: {duration(steps)}; at the end {spread(settled(fbe[index]))}",
+                steps.mean() <= 400 and settled(fbe[index]).mean() < FBE_CRITERION,
             ),
             Claim(
                 f"{whose}, the perspective is found (Fig. 4.11).",
                 f"within {OD_CRITERION}° and {TD_CRITERION} cm at the end",
-                f"{spread(od[index, ..., -1], '°')} and {spread(td[index, ..., -1], ' cm')}",
-                od[index, ..., -1].mean() < OD_CRITERION and td[index, ..., -1].mean() < TD_CRITERION,
+                f"{spread(settled(od[index]), '°')} and {spread(settled(td[index]), ' cm')}",
+                settled(od[index]).mean() < OD_CRITERION and settled(td[index]).mean() < TD_CRITERION,
             ),
         ]
     caption = "Binding (left) and perspective taking (middle and right), with the criteria dotted."
@@ -72,7 +74,11 @@ def _differences(context: Context) -> Table:
     rows = [
         (f"{group}.{path}", printed, ours.value(path))
         for group, ours, values in (
-            ("training", protocol.training_settings(context, {}), PRINTED_TRAINING),
+            (
+                "training",
+                protocol.training_settings(context, FINE),
+                PRINTED_TRAINING | {"codes.posture_levels": 4},
+            ),
             ("observer.gradient", GradientSettings(), PRINTED_RULE),
         )
         for path, printed in values.items()

@@ -1,10 +1,11 @@
 """4.3 Feature binding (Figs. 4.4 and 4.5)
 
-The gradient observer is told the perspective, and must find which dot is which of the thesis's 15
-points. Every network watches the thesis's two test walkers, 05_01 and 12_01. The three experiments
-have the loss weights of Table 4.3: raw values; population codes of posture alone; and population codes
-of posture, direction and magnitude. Raw values give far smaller gradients, so they get a binding rate of
-their own, chosen on the training walker.
+The gradient observer is told the perspective, and must find which dot is which of the thesis's 15 points.
+Every network watches the thesis's two test walkers, 05_01 and 12_01. The three experiments have the loss
+weights of Table 4.3: raw values; population codes of posture alone; and population codes of posture,
+direction and magnitude. Raw values give far smaller gradients, so they get a binding rate of their own, the
+best of those tried on other training people. Our posture grid has 12 levels of 4 × 4 cells, not 4 levels;
+`as-printed` shows what that changes. Final values are means over the last quarter.
 """
 
 import numpy as np
@@ -12,14 +13,23 @@ import numpy as np
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
-from model.experiments.results import Claim, Figure, Result, spread
+from model.experiments.results import Claim, Figure, Result, exceeds, spread
 from model.experiments.thesis.materials import POINTS
-from model.experiments.thesis.protocol import FBE_CRITERION, RAW, bind, courses, filmstrip, networks
+from model.experiments.thesis.protocol import (
+    FBE_CRITERION,
+    FINE,
+    RAW,
+    bind,
+    courses,
+    filmstrip,
+    networks,
+    settled,
+)
 
 EXPERIMENTS = {  # Table 4.3; the third's weights are the defaults
-    "1: raw values": (RAW, {"posture_weight": 5, "direction_weight": 1, "binding_rate": 1}),
-    "2: posture codes": ({}, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
-    "3: all codes": ({}, {}),
+    "1: raw values": (RAW, {"posture_weight": 5, "direction_weight": 1, "binding_rate": 0.3}),
+    "2: posture codes": (FINE, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
+    "3: all codes": (FINE, {}),
 }
 
 
@@ -54,7 +64,7 @@ def run(context: Context) -> Result:
         ),
     ]
 
-    raw, posture, whole = last = fbe[..., -1]
+    raw, posture, whole = last = settled(fbe)
     step = min(400, right.shape[-1] - 1)
     fallen = last < fbe[..., 0]
     claims = [
@@ -66,15 +76,15 @@ def run(context: Context) -> Result:
         ),
         Claim(
             "Population codes bind better than raw values (Fig. 4.4).",
-            "a lower final FBE in experiments 2 and 3 than in 1",
+            "a reliably lower final FBE in experiments 2 and 3 than in 1",
             f"{spread(posture)} and {spread(whole)} against {spread(raw)}",
-            max(posture.mean(), whole.mean()) < raw.mean(),
+            exceeds(raw, posture) and exceeds(raw, whole),
         ),
         Claim(
             "All submodalities bind better than posture alone (Fig. 4.4).",
-            "a lower final FBE in experiment 3 than in 2",
+            "a reliably lower final FBE in experiment 3 than in 2",
             f"{spread(whole, digits=2)} against {spread(posture, digits=2)}",
-            whole.mean() < posture.mean(),
+            exceeds(posture, whole),
         ),
         Claim(
             "With all codes, the dots have found their joints by about step 400 (Fig. 4.5).",

@@ -1,11 +1,11 @@
 """4.4 Binding among distractors (Figs. 4.6 and 4.7, Table 4.4)
 
-As the third binding experiment, with two more dots. The static ones stand near the hip and above the
-head; the thesis gives no coordinates, so the places are ours. The moving ones are the walker's own
-right toe and left wrist, which lie a few centimetres from the foot, the radius and the hand.
+As the third binding experiment, with two more dots. The static ones stand near the hip and above the head;
+the thesis gives no coordinates, so the places are ours. The moving ones are the walker's own right toe and
+left wrist, which lie a few centimetres from the foot, the radius and the hand.
 
-Last, the built-in model of walking, which has learned several people at the standard joints, meets the
-same distractors on all six test walkers.
+Last, the built-in model of walking, which has learned several people at the standard joints, meets the same
+distractors on all six test walkers.
 """
 
 import numpy as np
@@ -16,9 +16,9 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
 from model.experiments.record import first_step, record
-from model.experiments.results import Claim, Figure, Result, Table, duration, spread
+from model.experiments.results import Claim, Figure, Result, Table, duration, exceeds, spread
 from model.experiments.thesis.materials import POINTS
-from model.experiments.thesis.protocol import FBE_CRITERION, bind, courses, networks
+from model.experiments.thesis.protocol import FBE_CRITERION, FINE, bind, courses, networks, settled
 from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
@@ -34,7 +34,7 @@ NEGLECTED = 0.5  # no joint holds a neglected dot more strongly
 
 
 def run(context: Context) -> Result:
-    runs = bind(context, networks(context), {}, *CONDITIONS.values())
+    runs = bind(context, networks(context, FINE), {}, *CONDITIONS.values())
     steps = first_step(runs["fbe"] < FBE_CRITERION)
     data = courses("Distractors", list(CONDITIONS), {FBE: runs["fbe"]})
 
@@ -62,7 +62,7 @@ def run(context: Context) -> Result:
         "Distractors": list(CONDITIONS),
         "Thesis (steps)": THESIS_STEPS,
         "The thesis's networks": map(duration, steps),
-        "Their final FBE": map(spread, runs["fbe"][..., -1]),
+        "Their final FBE": map(spread, settled(runs["fbe"])),
         "The built-in model": map(duration, built_in),
     }
     return Result(
@@ -87,19 +87,19 @@ def _built_in_steps(context: Context) -> Array:
 
 
 def _order_claims(steps: Array, limit: int) -> list[Claim]:
-    none, static, moving = np.minimum(steps, limit).mean(axis=(1, 2))  # never counts as the whole run
+    none, static, moving = np.minimum(steps, limit)  # never counts as the whole run
     return [
         Claim(
             "Static distractors are easier than moving ones (Table 4.4).",
-            "FBE below 3 after about 650 against 900 steps; sooner, at least",
+            "FBE below 3 after about 650 against 900 steps; reliably sooner, at least",
             f"{duration(steps[1])} against {duration(steps[2])}",
-            static < moving,
+            exceeds(moving, static),
         ),
         Claim(
             "Static distractors delay the binding (Table 4.4).",
-            "about 650 against 400 steps; later, at least",
+            "about 650 against 400 steps; reliably later, at least",
             f"{duration(steps[1])} against {duration(steps[0])}",
-            none < static,
+            exceeds(static, none),
         ),
     ]
 

@@ -1,9 +1,10 @@
 """4.5 Perspective taking (Figs. 4.8 to 4.11)
 
 The gradient observer is told the binding, and must undo a shift and a rotation of the two test walkers,
-with the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8 and 4.9 are ours, as our copy
-of the thesis lacks the legends. Those of Figs. 4.10 and 4.11 are the thesis's, with its lengths read as
-CMU file units of 5.644 cm. Raw values get rates of their own, chosen on the training walker.
+with the thesis's 64 posture cells and the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8
+and 4.9 are ours, as our copy of the thesis lacks the legends. Those of Figs. 4.10 and 4.11 are the
+thesis's, with its lengths read as CMU file units of 5.644 cm. Raw values get rates of their own, chosen on
+training people.
 """
 
 import numpy as np
@@ -14,7 +15,7 @@ from model.experiments import plots
 from model.experiments.context import Arrays, Context
 from model.experiments.outcomes import OD, TD
 from model.experiments.record import first_step
-from model.experiments.results import Claim, Figure, Result, duration, spread
+from model.experiments.results import Claim, Figure, Result, duration, exceeds, spread
 from model.experiments.thesis.protocol import (
     FIG_4_11,
     OD_CRITERION,
@@ -23,6 +24,7 @@ from model.experiments.thesis.protocol import (
     courses,
     filmstrip,
     networks,
+    settled,
     turn,
     viewed,
 )
@@ -35,7 +37,7 @@ RAW_RATES = {"rotation_rate": 1e-3, "translation_rate": 2.5}
 
 def run(context: Context) -> Result:
     stimuli = [*map(viewed, ROTATIONS), *(viewed(cm=shift) for shift in SHIFTS), FIG_4_10, FIG_4_11]
-    coded = turn(context, networks(context), {}, *stimuli)
+    coded = turn(context, networks(context, {}), {}, *stimuli)
     raw = turn(context, networks(context, RAW), RAW_RATES, FIG_4_11)
     both = {name: np.stack([raw[name][0], coded[name][-1]]) for name in ("od", "td")}
     turned, shifted = coded["od"][: len(ROTATIONS)], coded["td"][len(ROTATIONS) : -2]
@@ -64,8 +66,8 @@ def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit
             (last.mean(axis=(1, 2)) < criterion).all(),
         )
         for which, last in (
-            (f"The four moderate {kind}s are", errors[:-1, ..., -1]),
-            (f"Even the extreme {kind} is", errors[-1:, ..., -1]),
+            (f"The four moderate {kind}s are", settled(errors[:-1])),
+            (f"Even the extreme {kind} is", settled(errors[-1:])),
         )
     ]
     return [
@@ -83,21 +85,23 @@ def _joint_claims(both: Arrays) -> list[Claim]:
     od, td = both["od"], both["td"]
     step = min(200, od.shape[-1] - 1)
 
-    def errors(code: int, step: int) -> str:
-        return f"{spread(od[code, ..., step], '°')} and {spread(td[code, ..., step], ' cm')}"
+    raw, coded = settled(np.stack([od, td], axis=1))
+
+    def errors(degrees: Array, cm: Array) -> str:
+        return f"{spread(degrees, '°')} and {spread(cm, ' cm')}"
 
     return [
         Claim(
             "Rotation and shift are undone together (Fig. 4.11).",
             f"our target: within {OD_CRITERION}° and {TD_CRITERION} cm at step 200",
-            f"{errors(1, step)} at step {step}",
+            f"{errors(od[1, ..., step], td[1, ..., step])} at step {step}",
             od[1, ..., step].mean() < OD_CRITERION and td[1, ..., step].mean() < TD_CRITERION,
         ),
         Claim(
             "Population codes take the perspective better than raw values (Fig. 4.11).",
-            "both differences are smaller at the end",
-            f"{errors(1, -1)} against {errors(0, -1)}",
-            all(values[1, ..., -1].mean() < values[0, ..., -1].mean() for values in (od, td)),
+            "both differences are reliably smaller at the end",
+            f"{errors(*coded)} against {errors(*raw)}",
+            all(map(exceeds, raw, coded)),
         ),
     ]
 

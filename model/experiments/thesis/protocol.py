@@ -24,6 +24,8 @@ Changes = Mapping[str, Any]
 FBE_CRITERION = 3  # section 4.4.2
 OD_CRITERION, TD_CRITERION = 10, 5  # degrees and cm; the thesis states none
 RAW: Changes = {"codes.population": False}
+# The thesis's 4 levels lie half a metre apart, too far to tell a new person's thorax from the neck.
+FINE: Changes = {"codes.posture_levels": 12}
 TURNING: Changes = {"posture_weight": 8, "direction_weight": 3, "magnitude_weight": 0}  # Table 4.5
 THINNING = 5  # curves keep every fifth step
 
@@ -41,10 +43,8 @@ def training_settings(context: Context, changes: Changes) -> TrainingSettings:
     return TrainingSettings().changed({**ours, **changes})
 
 
-def networks(context: Context, changes: Changes | None = None) -> list[Path]:
-    return context.networks(
-        train, [training_walk(context.recordings)], training_settings(context, changes or {})
-    )
+def networks(context: Context, changes: Changes) -> list[Path]:
+    return context.networks(train, [training_walk(context.recordings)], training_settings(context, changes))
 
 
 def bind(context: Context, models: Sequence[Path], rule: Changes, *stimuli: StimulusSettings) -> Arrays:
@@ -81,6 +81,11 @@ def _measures(snapshot: Snapshot) -> Arrays:
     dots = percept.perspective.to_canonical(np.nan_to_num(snapshot.dots.position))
     body = percept.binding @ dots / (percept.binding.sum(axis=-1, keepdims=True) + 1e-12)
     return measures(snapshot) | {"body": body.astype(np.float16)}
+
+
+def settled(values: Array) -> Array:
+    """(..., steps) to the mean of the last quarter, which no longer depends on the phase of the stride."""
+    return values[..., -values.shape[-1] // 4 :].mean(axis=-1)
 
 
 def courses(by: str, labels: Sequence[str], values: Mapping[str, Any]) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Any settings over a grid and seeds: the file, the run and the figure."""

@@ -16,16 +16,16 @@ from model.experiments.outcomes import FBE, OD, TD
 from model.experiments.record import first_step
 from model.experiments.results import Claim, Figure, Result, Table, duration, spread
 from model.experiments.thesis import protocol
-from model.experiments.thesis.protocol import FBE_CRITERION, FINE, OD_CRITERION, TD_CRITERION, settled
+from model.experiments.thesis.protocol import FBE_CRITERION, OD_CRITERION, TD_CRITERION, settled
 from model.settings.gradient import GradientSettings
 from model.settings.thesis import PRINTED_RULE, PRINTED_TRAINING
 
 CONDITIONS = {
-    "ours": (FINE, {}),
+    "ours": ({}, {}),
     "as printed": (PRINTED_TRAINING, PRINTED_RULE),
     "printed networks, our rates": (PRINTED_TRAINING, {}),
-    "our networks, printed rates": (FINE, PRINTED_RULE),
-    "ours, with 64 posture cells": ({}, {}),
+    "our networks, printed rates": ({}, PRINTED_RULE),
+    "ours, with 64 posture cells": ({"codes.posture_levels": 0}, {}),
 }
 
 
@@ -76,7 +76,7 @@ def _differences(context: Context) -> Table:
         for group, ours, values in (
             (
                 "training",
-                protocol.training_settings(context, FINE),
+                protocol.training_settings(context, {}),
                 PRINTED_TRAINING | {"codes.posture_levels": 4},
             ),
             ("observer.gradient", GradientSettings(), PRINTED_RULE),

@@ -4,8 +4,8 @@ The gradient observer is told the perspective, and must find which dot is which 
 Every network watches the thesis's two test walkers, 05_01 and 12_01. The three experiments have the loss
 weights of Table 4.3: raw values; population codes of posture alone; and population codes of posture,
 direction and magnitude. Raw values give far smaller gradients, so they get a binding rate of their own, the
-best of those tried on other training people. Our posture grid has 12 levels of 4 × 4 cells, not 4 levels;
-`as-printed` shows what that changes. Final values are means over the last quarter.
+best of those tried on other training people. Our posture grid has 8 levels of 4 × 4 cells, not 4 levels;
+the experiment as-printed shows what that changes. Final values are means over the last quarter.
 """
 
 import numpy as np
@@ -17,7 +17,6 @@ from model.experiments.results import Claim, Figure, Result, exceeds, spread
 from model.experiments.thesis.materials import POINTS
 from model.experiments.thesis.protocol import (
     FBE_CRITERION,
-    FINE,
     RAW,
     bind,
     courses,
@@ -28,8 +27,8 @@ from model.experiments.thesis.protocol import (
 
 EXPERIMENTS = {  # Table 4.3; the third's weights are the defaults
     "1: raw values": (RAW, {"posture_weight": 5, "direction_weight": 1, "binding_rate": 0.3}),
-    "2: posture codes": (FINE, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
-    "3: all codes": (FINE, {}),
+    "2: posture codes": ({}, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
+    "3: all codes": ({}, {}),
 }
 
 

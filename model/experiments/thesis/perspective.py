@@ -1,10 +1,10 @@
 """4.5 Perspective taking (Figs. 4.8 to 4.11)
 
 The gradient observer is told the binding, and must undo a shift and a rotation of the two test walkers,
-with the thesis's 64 posture cells and the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8
-and 4.9 are ours, as our copy of the thesis lacks the legends. Those of Figs. 4.10 and 4.11 are the
-thesis's, with its lengths read as CMU file units of 5.644 cm. Raw values get rates of their own, chosen on
-training people.
+with the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8 and 4.9 are ours, as our copy of
+the thesis lacks the legends. Each series grows in one direction, so that only the size differs. Those of
+Figs. 4.10 and 4.11 are the thesis's, with its lengths read as CMU file units of 5.644 cm. Raw values get
+rates of their own, chosen on training people.
 """
 
 import numpy as np
@@ -29,8 +29,8 @@ from model.experiments.thesis.protocol import (
     viewed,
 )
 
-ROTATIONS = ((10, 15, 10), (30, 20, -30), (45, -55, 40), (-70, 60, 65), (85, 85, 85))
-SHIFTS = ((6, -6, 6), (-12, 14, 10), (25, -20, -25), (-40, 35, 40), (60, -55, 60))
+ROTATIONS = tuple((angle,) * 3 for angle in (10, 25, 40, 60, 85))
+SHIFTS = tuple((-cm, cm, -cm) for cm in (6, 12, 18, 24, 40))
 FIG_4_10 = viewed((0, 60, 0), (0, 28, 0))
 RAW_RATES = {"rotation_rate": 1e-3, "translation_rate": 2.5}
 

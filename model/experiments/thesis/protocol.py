@@ -24,8 +24,6 @@ Changes = Mapping[str, Any]
 FBE_CRITERION = 3  # section 4.4.2
 OD_CRITERION, TD_CRITERION = 10, 5  # degrees and cm; the thesis states none
 RAW: Changes = {"codes.population": False}
-# The thesis's 4 levels lie half a metre apart, too far to tell a new person's thorax from the neck.
-FINE: Changes = {"codes.posture_levels": 12}
 TURNING: Changes = {"posture_weight": 8, "direction_weight": 3, "magnitude_weight": 0}  # Table 4.5
 THINNING = 5  # curves keep every fifth step
 

@@ -11,11 +11,11 @@ import pandas as pd
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.results import Claim, Figure, Result, spread, tidy
-from model.experiments.thesis.protocol import FINE, RAW, networks
+from model.experiments.thesis.protocol import RAW, networks
 from model.gestalt.files import load_model
 
 SUBMODALITIES = ("posture", "direction", "magnitude")
-CODES = {"raw values": RAW, "coded": FINE}
+CODES = {"raw values": RAW, "coded": {}}
 POOLED = 10  # updates in one point of a curve
 
 

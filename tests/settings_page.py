@@ -4,7 +4,7 @@ import json
 from itertools import groupby
 from pathlib import Path
 
-from app.cli.options import option_name
+from app.cli.options import option_name, value_range
 from model.settings.export import DisplaySettings, FilmSettings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
@@ -19,9 +19,9 @@ INTRODUCTION = """\
 <!-- Made from model/settings/ by `make docs`. Change the declarations, not this page. -->
 
 Every setting, by its table in a [settings file](exports.md#the-settings-file). A command that takes a
-setting has it as an option: `{0}` for `stimulus.rotation_y`, and `{1}` for `observer.kind`.
+setting has it as an option: `--rotation-y` for `stimulus.rotation_y`, and `--observer` for `observer.kind`.
 `gestalt COMMAND --help` lists them.
-""".format(*map(option_name, ("stimulus.rotation_y", "observer.kind")))
+"""
 
 
 def page():
@@ -64,9 +64,7 @@ def default(declaration):
 def values(declaration):
     if declaration.choices:
         return ", ".join(f"`{choice}`" for choice in declaration.choices)
-    limits = [f"{limit:.10g}" for limit in (declaration.low, declaration.high) if limit is not None]
-    span = f"from {limits[0]}" if len(limits) == 1 else " to ".join(limits)
-    return f"{span} {declaration.unit}".replace(" °", "°").strip()
+    return value_range(declaration)
 
 
 if __name__ == "__main__":

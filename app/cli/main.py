@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,8 +55,7 @@ def build() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in COMMANDS:
-        if find_spec(f"app.cli.{name}"):
-            gestalt.command()(getattr(import_module(f"app.cli.{name}"), name))
+        gestalt.command()(getattr(import_module(f"app.cli.{name}"), name))
     return gestalt
 
 

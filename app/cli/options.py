@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 
 from model.settings.base import Declaration, Settings
+from model.settings.files import SUFFIX, load_settings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
@@ -19,8 +20,9 @@ Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 READING = ("skeleton", "start", "stop", "rate", "unit", "up", "dims", "beside")
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
-Source = Annotated[
-    str | None, typer.Argument(help="A recording, the name of a built-in motion, or a settings file.")
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(help="Recordings or built-in motions, to play one after another; or a settings file."),
 ]
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", help="A settings file to start from. Other options override it.")
@@ -43,16 +45,18 @@ def check_outputs(outputs: Iterable[Path], force: bool, inputs: Iterable[Path | 
 
 
 def run_settings(
-    file: Path | str | None, settings: Path | None, changes: Changes, reading: Changes
+    files: Sequence[str], settings: Path | None, changes: Changes, reading: Changes
 ) -> RunSettings:
-    """The defaults or a settings file, then the recording, then the options."""
-    from model.settings.files import SUFFIX, load_settings
-
-    if file and Path(file).suffix.lower() == SUFFIX:
-        file, settings = None, Path(file)
-    base = load_settings(settings) if settings else RunSettings()
-    clips = [ClipSettings(file=str(file))] if file else base.clips
+    """The defaults or a settings file, then the recordings, then the options."""
+    recordings = [file for file in files if not is_settings(file)]
+    named = [*filter(is_settings, files), settings]
+    base = load_settings(named[0]) if named[0] else RunSettings()
+    clips = [ClipSettings(file=file) for file in recordings] or base.clips
     return base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
+
+
+def is_settings(file: str) -> bool:
+    return file.lower().endswith(SUFFIX)
 
 
 def option_name(path: str) -> str:
@@ -114,13 +118,27 @@ def _option(declaration: Declaration, panel: str) -> Any:
     if declaration.kind is bool:
         name = f"{name}/--no-{name[2:]}"
     *groups, _ = declaration.path.split(".")
-    default = f"{declaration.default} {declaration.unit}".strip()
     option = typer.Option(
         name,
-        help=declaration.meaning,
-        min=declaration.low,
-        max=declaration.high,
-        show_default=declaration.default not in ("", ()) and default,
+        help=f"{declaration.meaning} {_range_and_default(declaration)}",
+        metavar="<choice>" if declaration.choices else None,
+        show_default=False,
         rich_help_panel=groups[-1].capitalize() if groups else panel,
     )
     return Annotated[_option_type(declaration) | None, option]
+
+
+def _range_and_default(declaration: Declaration) -> str:
+    default = declaration.default
+    if default in ("", ()):
+        return ""
+    if isinstance(default, bool):
+        return f"(Default {'on' if default else 'off'}.)"
+    values = ", ".join(declaration.choices) or value_range(declaration)
+    return f"({values}; default {default}.)" if values else f"(Default {default}.)"
+
+
+def value_range(declaration: Declaration) -> str:
+    limits = [f"{limit:.10g}" for limit in (declaration.low, declaration.high) if limit is not None]
+    span = f"from {limits[0]}" if len(limits) == 1 else " to ".join(limits)
+    return f"{span} {declaration.unit}".replace(" °", "°").strip()

@@ -12,9 +12,18 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from app.cli.console import complain, print_table, progress_bar
-from app.cli.options import Changes, Force, SettingsFile, check_outputs, run_options, run_settings
+from app.cli.options import (
+    Changes,
+    Force,
+    SettingsFile,
+    check_outputs,
+    is_settings,
+    run_options,
+    run_settings,
+)
 from model.errors import FileError, GestaltError
 from model.progress import Progress, silent
+from model.settings.files import files_of
 from model.settings.run import RunSettings
 
 MOST_WORKERS = 16  # each holds its own copy of torch
@@ -50,15 +59,13 @@ def perceive(
 
     Without a settings file, a recording is shown as recorded (`--travel`), not on the spot.
     """
-    from model.settings.files import SUFFIX, files_of
-
     sources = list(dict.fromkeys(files or ([str(settings)] if settings else [])))
     if not sources:
         raise typer.BadParameter("name at least one file")
     work = []
     for source, stem in zip(sources, distinct_stems(sources), strict=True):
-        as_recorded = {} if settings or source.lower().endswith(SUFFIX) else {"stimulus.travel": True}
-        wanted = run_settings(source, settings, as_recorded | changes, reading)
+        as_recorded = {} if settings or is_settings(source) else {"stimulus.travel": True}
+        wanted = run_settings([source], settings, as_recorded | changes, reading)
         extras = (out / f"{stem}.series.csv" if series else None, out / f"{stem}.npz" if codes else None)
         work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
     outputs = [path for job in work for path in (job.table, job.series, job.codes) if path]

@@ -11,13 +11,14 @@ from app.cli.options import (
     Changes,
     Force,
     SettingsFile,
-    Source,
+    Sources,
     check_outputs,
     run_options,
     run_settings,
     setting_options,
 )
 from model.settings.export import FilmSettings
+from model.settings.files import files_of
 
 
 @run_options("stimulus", "observer", "camera")
@@ -27,14 +28,12 @@ def render(
     changes: Changes,
     reading: Changes,
     film: Changes,
-    file: Source = None,
+    files: Sources = None,
     settings: SettingsFile = None,
     force: Force = False,
 ) -> None:
     """Write a video or a picture of a run. No display is needed."""
-    from model.settings.files import files_of
-
-    wanted = run_settings(file, settings, changes, reading)
+    wanted = run_settings(files or (), settings, changes, reading)
     check_outputs([out], force, files_of(wanted))
 
     from model.run import Run  # noqa: I001 - on Windows, torch can fail to load after Qt

@@ -10,13 +10,14 @@ from app.cli.options import (
     Changes,
     Force,
     SettingsFile,
-    Source,
+    Sources,
     check_outputs,
     run_options,
     run_settings,
     setting_options,
 )
 from model.settings.export import DisplaySettings
+from model.settings.files import files_of
 
 
 @run_options("stimulus")
@@ -26,7 +27,7 @@ def stimulus(
     changes: Changes,
     reading: Changes,
     display: Changes,
-    file: Source = None,
+    files: Sources = None,
     settings: SettingsFile = None,
     force: Force = False,
 ) -> None:
@@ -34,9 +35,8 @@ def stimulus(
     from model.export.display import display_files, write_display
     from model.gestalt.files import load_model
     from model.motion.files import load_clip
-    from model.settings.files import files_of
 
-    wanted = run_settings(file, settings, changes, reading)
+    wanted = run_settings(files or (), settings, changes, reading)
     check_outputs(display_files(out), force, files_of(wanted))
     with progress_bar() as progress:
         clips = [load_clip(clip, progress) for clip in wanted.clips]

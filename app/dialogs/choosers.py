@@ -17,7 +17,7 @@ class PathField(QWidget):
 
     def __init__(self, title: str, text: str = "", hint: str = "", suffixes: Sequence[str] = ()) -> None:
         super().__init__()
-        self.title, self.suffixes = title, suffixes
+        self.title, self.suffixes, self._offered = title, suffixes, ""
         self.line = QLineEdit(text, placeholderText=hint, accessibleName=title)
         self.setLayout(layout := row(self.line, button("Choose…", self._ask), stretch=0))
         layout.setContentsMargins(0, 0, 0, 0)
@@ -25,6 +25,12 @@ class PathField(QWidget):
     def path(self) -> Path | None:
         text = self.line.text().strip()
         return Path(text).expanduser().absolute() if text else None
+
+    def offer(self, text: str) -> None:
+        """Fills the field, unless the user has."""
+        if self.line.text() in ("", self._offered):
+            self.line.setText(text)
+        self._offered = text
 
     def _ask(self) -> None:
         if self.suffixes:

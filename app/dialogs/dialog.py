@@ -49,6 +49,7 @@ class Dialog(QDialog):
         self.go = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.stop = self.buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole)
         self.go.setDefault(True)
+        self.stop.setAutoDefault(False)  # a second Enter must not cancel what the first began
         self.go.clicked.connect(self._start)
         self.stop.clicked.connect(self._stop)
         self.session.tasks.changed.connect(self._follow_task)

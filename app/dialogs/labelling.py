@@ -29,7 +29,7 @@ class LabellingDialog(Dialog):
     def __init__(self, window: "MainWindow") -> None:
         about = (
             "Names the markers of a raw capture. The model must know the marker set: "
-            "train one on a labelled trial first, with Model > Train a model."
+            "train one on a labelled trial first."
         )
         super().__init__(window, "Label markers", "Label", about)
         self.recording = PathField("Recordings", hint="The unlabelled capture", suffixes=SUFFIXES)
@@ -65,9 +65,9 @@ class LabellingDialog(Dialog):
         if file is None or model is None:
             self.say("Choose a recording and a model.", alarming=True)
             return
-        # A file that is playing is read as it is there, with the rate, unit and axis that were chosen.
+        # A file that is playing is read whole, but with the rate, unit and axis that were chosen for it.
         playing = (clip for clip in self.session.settings.clips if Path(clip.file) == file)
-        source = next(playing, ClipSettings(file=str(file)))
+        source = next(playing, ClipSettings(file=str(file))).changed({"start": 0, "stop": 0})
 
         def work(progress: Progress) -> Labelling:
             return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
@@ -83,8 +83,8 @@ class LabellingDialog(Dialog):
     def _offer_what_is_open(self) -> None:
         settings = self.session.settings
         for field, name in ((self.recording, settings.clips[0].file), (self.model, settings.model)):
-            if is_path(name) and not field.path():
-                field.line.setText(name)
+            if is_path(name):
+                field.offer(name)
 
     def _show_preview(self) -> None:
         if self._newest:

@@ -14,8 +14,9 @@ from app.views.stage.scene import RING, SOLID, Label, Scene
 from model.arrays import Array
 from model.motion.joints import sides
 
-FIELD_CM = 210  # a standing adult, with arms raised a little
+FIELD_CM = 195  # a standing adult
 MARGIN = 1.15
+LETTER = 9  # pixels
 LEFT = Qt.AlignmentFlag.AlignLeft
 AZIMUTHS = (20, 110)
 
@@ -58,17 +59,12 @@ class MarkerView(RasterCanvas):
         self.scene.add(box, dots[ends[:, 0]], dots[ends[:, 1]], 1, np.array([*rgb(colours.muted), 0.45]))
         tints = np.array([(*rgb(ink), 1) for ink in inks])
         self.scene.add(box, dots, dots, np.where(named, 3, 5), tints, np.where(named, SOLID, RING))
-        labels = [
-            Label(dots[k, 0] + 6, dots[k, 1], names[k], inks[k], 9, LEFT) for k in np.flatnonzero(named)
-        ]
-        self.scene.labels += _apart(labels)
-
-
-def _apart(labels: list[Label]) -> list[Label]:
-    """Leaves out a name that would cover an earlier one."""
-    boxes: dict[Label, QRectF] = {}
-    for label in labels:
-        box = QRectF(label.x, label.y, 0.65 * label.size * len(label.text), label.size)
-        if not any(map(box.intersects, boxes.values())):
-            boxes[label] = box
-    return list(boxes)
+        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in dots.tolist()]
+        for (x, y), name, ink in compress(zip(dots.tolist(), names, inks, strict=True), named):
+            width = 0.68 * LETTER * len(name)
+            starts = (x + 5, x - 5 - width) if x > box.center().x() else (x - 5 - width, x + 5)
+            spaces = (QRectF(start, y - LETTER / 2, width, LETTER) for start in starts)
+            # Outward if there is room, else inward, else not at all.
+            if space := next((one for one in spaces if not any(map(one.intersects, taken))), None):
+                taken.append(space)
+                self.scene.labels.append(Label(space.center().x(), y, name, ink, LETTER))

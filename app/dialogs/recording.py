@@ -80,13 +80,12 @@ def describe(motion: Motion) -> str:
     unit = next(
         (name for name, cm in UNITS_CM.items() if np.isclose(cm, motion.unit_cm)), f"{motion.unit_cm:.4g} cm"
     )
-    heights = np.fmax.reduce(motion.positions[..., 1], axis=1) - np.fmin.reduce(
-        motion.positions[..., 1], axis=1
-    )
+    y = motion.positions[:: len(motion) // 200 + 1, :, 1]
+    heights = np.fmax.reduce(y, axis=1) - np.fmin.reduce(y, axis=1)
     joints = sum(motion.column(joint) >= 0 for joint in JOINTS)
     return (
         f"{len(motion):,} frames at {motion.rate:.5g} Hz, {motion.time[-1]:.1f} s long.\n"
         f"The unit is read as {unit}, and {motion.up} points up.\n"
         f"The points then span {np.median(np.nan_to_num(heights)):.0f} cm in height.\n"
-        f"{len(motion.points)} points in {motion.dims}D, of which {joints or 'none'} are known joints."
+        f"{len(motion.points)} points in {motion.dims}D, with {joints} of the {len(JOINTS)} standard joints."
     )

@@ -13,6 +13,7 @@ from app.moment import Moment
 from model.errors import GestaltError
 from model.export.codes import codes_file
 from model.export.series import write_series
+from model.export.steps import reported
 from model.gestalt import files as model_files
 from model.progress import Progress
 from model.run import Snapshot
@@ -83,7 +84,7 @@ def export_series(window: "MainWindow") -> None:
             "Export the series",
             "-series",
             {".csv": "Table"},
-            lambda path, _: write_series(path, table),
+            lambda path, progress: write_series(path, table, progress),
         )
 
 
@@ -95,8 +96,7 @@ def export_codes(window: "MainWindow") -> None:
 
     def write(path: Path, progress: Progress) -> None:
         with codes_file(path, model, moment.cast.labels) as add:
-            for step, snapshot in enumerate(snapshots):
-                progress(step / len(snapshots), "")
+            for snapshot in reported(snapshots, len(snapshots), progress, "Writing"):
                 add(snapshot)
 
     save_as(

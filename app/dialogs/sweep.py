@@ -130,7 +130,9 @@ class SweepDialog(StudyDialog):
         )
         picture.setDevicePixelRatio(ratio)
         self.figure.setPixmap(picture)
+        self.figure.setMinimumHeight(round(picture.height() / ratio))
         self.figure.show()
+        self.resize(self.width(), self.heightForWidth(self.width()))
         self.show_result(figure.parent, caption)
 
 

@@ -4,9 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QListWidget,
@@ -20,8 +18,7 @@ from PySide6.QtWidgets import (
 from app.dialogs.choosers import ask_files, ask_folder, ask_target
 from app.dialogs.clip_table import ClipTable
 from app.dialogs.dialog import Dialog, SettingsForm, button, row
-from app.theme import theme
-from app.views.plots import make_board, make_plot
+from app.dialogs.loss_plots import LossPlots
 from model.errors import GestaltError
 from model.gestalt.descent import Losses
 from model.gestalt.files import SUFFIX, save_model
@@ -40,40 +37,6 @@ if TYPE_CHECKING:
     from app.window import MainWindow
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-CURVE_POINTS = 150
-REDRAW_MS = 200
-
-
-class LossPlot(QWidget):
-    def __init__(self) -> None:
-        super().__init__(minimumHeight=190)
-        self.losses: Losses = {}
-        self.curves: dict[str, pg.PlotDataItem] = {}
-        self.plot = make_plot("Losses", "Update", "Loss")
-        self.plot.setLogMode(y=True)
-        self.plot.getAxis("left").logTickStrings = lambda values, *_: [f"{10**value:.3g}" for value in values]
-        self.plot.enableAutoRange()
-        self.plot.addLegend(offset=(-4, 1), labelTextColor=theme().text, colCount=5)
-        board = make_board()
-        board.addItem(self.plot)
-        self.setLayout(layout := row(board, stretch=0))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.timer = QTimer(self, interval=REDRAW_MS)
-        self.timer.timeout.connect(self.draw)
-
-    def follow(self, losses: Losses) -> None:
-        """Draws them again and again, as another thread adds to them."""
-        self.losses, self.curves = losses, {}
-        self.plot.clear()
-        self.timer.start()
-
-    def draw(self) -> None:
-        for place, (name, values) in enumerate(list(self.losses.items())):
-            if name not in self.curves:
-                colour = theme().series[place % len(theme().series)]
-                self.curves[name] = self.plot.plot(name=name, pen=pg.mkPen(colour, width=2))
-            self.curves[name].setData(np.array(values))
-            self.curves[name].setDownsampling(max(1, len(values) // CURVE_POINTS), method="mean")
 
 
 class TrainingDialog(Dialog):
@@ -85,10 +48,11 @@ class TrainingDialog(Dialog):
             "To label markers, train on a labelled trial, with its markers as the points."
         )
         super().__init__(window, "Train a model", "Train…", about)
-        self.table, self.plot = ClipTable(), LossPlot()
+        self.table, self.plot = ClipTable(), LossPlots()
         self.points = QListWidget(accessibleName="Points", isWrapping=True)
         self.points.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.form = SettingsForm(TrainingSettings())
+        self.form.name_zero(steps="by the data")
         self.switch = QCheckBox("Switch to the model when it is trained", checked=True)
         self._points_of: ClipSettings | None = None
         self._usual: tuple[str, ...] = ()
@@ -101,10 +65,10 @@ class TrainingDialog(Dialog):
         self.tabs.addTab(_tab(self.points, *self._point_buttons()), "Points")
         self.tabs.addTab(settings, "Settings")
         self.column.addWidget(self.tabs, 1)
-        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self.plot)
         self.column.addWidget(self.switch)
         self.table.listed.connect(self._list_points)
-        self.resize(720, 620)
+        self.resize(760, 580)
 
     def add_paths(self, paths: list[Path]) -> None:
         names = list(map(str, paths))
@@ -130,8 +94,7 @@ class TrainingDialog(Dialog):
         super().set_busy(busy)
         self.tabs.setEnabled(not busy)
         if not busy:
-            self.plot.timer.stop()
-            self.plot.draw()
+            self.plot.rest()
 
     def _train(self, sources: list[ClipSettings], settings: TrainingSettings, path: Path) -> None:
         losses: Losses = {}

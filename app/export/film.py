@@ -15,7 +15,7 @@ from app.views.picture import Camerawork
 from model.arrays import Array
 from model.errors import FileError, GestaltError
 from model.export import video
-from model.export.display import frames_in
+from model.export.steps import reported, steps_in
 from model.progress import Progress, silent
 from model.run import Run, Snapshot
 from model.settings.camera import CameraSettings
@@ -29,7 +29,7 @@ def film_run(
     path: Path, run: Run, camera: CameraSettings, film: FilmSettings, progress: Progress = silent
 ) -> None:
     """Steps the run and films it. A PNG shows its last step."""
-    count = frames_in(run.stimuli[0], film.seconds)
+    count = steps_in(run.stimuli[0], film.seconds)
     film_steps(
         path, (snapshot[0] for snapshot in run.steps(count)), count, Cast.of(run), camera, film, progress
     )
@@ -56,18 +56,13 @@ def film_steps(
         "binding": film.heatmap,
     }
     camerawork = Camerawork(cast, camera, film.dark, [view for view, shown in wanted.items() if shown])
-
-    def reported() -> Iterator[Snapshot]:
-        for step, snapshot in enumerate(snapshots):
-            progress(step / count, "Drawing")
-            yield snapshot
-
+    snapshots = reported(snapshots, count, progress, "Drawing")
     if suffix == ".png":
-        save_image(camerawork.draw(deque(reported(), maxlen=1)[0], *film.size), path)
+        save_image(camerawork.draw(deque(snapshots, maxlen=1)[0], *film.size), path)
         return
     rate = film.fps or USUAL_RATES[suffix]
     with video.video_file(path, film.size, rate, _palette(DARK if film.dark else LIGHT)) as add:
-        for snapshot in _sampled(reported(), rate, film):
+        for snapshot in _sampled(snapshots, rate, film):
             add(_pixels(camerawork.draw(snapshot, *film.size, seconds=1 / rate)))
 
 

@@ -11,6 +11,7 @@ from model.arrays import Array
 from model.errors import FileError
 from model.export import video
 from model.export.percepts import COLUMNS, body_cells
+from model.export.steps import reported, steps_in
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.observers.interface import Perspective
@@ -87,24 +88,16 @@ class _Frames:
 
     def __init__(self, stimulus: Stimulus, seconds: float, rate: float) -> None:
         self.stimulus, self.rate = stimulus, rate
-        self.count = frames_in(stimulus, seconds) if not rate else round(seconds * rate) or len(stimulus)
+        self.count = max(1, round(seconds * rate)) if seconds and rate else steps_in(stimulus, seconds)
         self.names = [f"dot{slot + 1}" for slot in range(stimulus.slots)]
 
     def play(self, progress: Progress = silent) -> Iterator[tuple[float, Dots, Truth]]:
         self.stimulus.reset()
         time = 0.0
-        for frame in range(self.count):
-            progress(frame / self.count, "Drawing the dots")
+        for frame in reported(range(self.count), self.count, progress, "Drawing the dots"):
             dots, truth = self.stimulus.step()
             time += float(dots.seconds) if frame else 0
             yield round(frame / self.rate if self.rate else time, 9), dots, truth
-
-
-def frames_in(stimulus: Stimulus, seconds: float) -> int:
-    """The steps that take that long. No seconds mean once through the clips."""
-    if not seconds:
-        return len(stimulus)
-    return max(1, round(seconds / stimulus.reel.frames.seconds.mean()))
 
 
 def _write_dots(path: Path, frames: _Frames, progress: Progress) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
+from model.export.steps import reported
 from model.observers.interface import Perspective
 from model.output import write_csv
 from model.progress import Progress, silent
@@ -29,8 +30,7 @@ def write_percepts(
 
     def rows() -> Iterator[list[Any]]:
         time = 0.0
-        for step in range(count):
-            progress(step / count, "Perceiving")
+        for step in reported(range(count), count, progress, "Perceiving"):
             snapshot = run.step()[0]
             for watch in watchers:
                 watch(snapshot)

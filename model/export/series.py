@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
+from model.export.steps import reported
 from model.output import write_csv
+from model.progress import Progress, silent
 from model.run import Snapshot
 
 
@@ -27,9 +29,10 @@ def figures(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
     return row
 
 
-def write_series(path: Path | str, columns: Mapping[str, Array]) -> None:
+def write_series(path: Path | str, columns: Mapping[str, Array], progress: Progress = silent) -> None:
     """A column shorter than the others ends in empty cells."""
-    write_csv(path, list(columns), zip_longest(*columns.values()))
+    rows = reported(zip_longest(*columns.values()), max(map(len, columns.values())), progress, "Writing")
+    write_csv(path, list(columns), rows)
 
 
 @contextmanager

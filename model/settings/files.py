@@ -9,7 +9,6 @@ from typing import Any
 import tomli_w
 
 from model.errors import FileError, GestaltError
-from model.output import write_text
 from model.settings.run import RunSettings
 
 SUFFIX = ".toml"
@@ -18,6 +17,8 @@ MAX_BYTES = 10_000_000
 
 
 def save_settings(settings: RunSettings, path: Path | str) -> None:
+    from model.output import write_text  # brings numpy, which reading and help do without
+
     write_text(path, tomli_w.dumps(settings_values(settings, Path(path).parent)))
 
 

@@ -1,6 +1,9 @@
 import subprocess
 import sys
 
+import pytest
+
+from model.settings.run import RunSettings
 from tests.benchmarks.timing import ROOT
 
 
@@ -20,3 +23,34 @@ def test_a_mistyped_command_gets_a_hint_in_one_line(gestalt):
     assert status == 2
     assert "view" in err
     assert err.count("\n") == 1
+
+
+@pytest.fixture
+def launched(monkeypatch):
+    calls = []
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setattr("app.launch.launch", lambda *arguments: calls.append(arguments) or 0)
+    return calls
+
+
+def test_no_command_opens_the_window(gestalt, launched, tmp_path):
+    (tmp_path / "a.bvh").touch()
+    assert gestalt().status == 0
+    gestalt(tmp_path / "a.bvh", "--noise", 2)
+    gestalt("jumping_jack", "--stop", 50)
+    assert launched == [
+        (RunSettings(), []),
+        (RunSettings().changed({"stimulus.noise": 2}), [tmp_path / "a.bvh"]),
+        (RunSettings().changed({"clips": [{"file": "jumping_jack", "stop": 50}]}), ()),
+    ]
+
+
+def test_a_missing_file_opens_no_window(gestalt, launched):
+    assert gestalt("none.amc") == (1, "", "gestalt: none.amc: no such file\n")
+    assert not launched
+
+
+def test_help_shows_a_setting_as_it_is_declared(gestalt, monkeypatch):
+    monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 300)
+    (line,) = [line for line in gestalt("perceive", "--help").out.splitlines() if "--noise" in line]
+    assert "jitter, new in every frame. (0 to 5 cm; default 0.0.)" in line

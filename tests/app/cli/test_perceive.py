@@ -108,7 +108,7 @@ def test_an_output_is_replaced_only_by_force_and_an_input_never(gestalt, table, 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["walk", "--noise", 99], "--noise"),
+        (["walk", "--noise", 99], "noise"),
         (["walk", "--model", "none"], "none"),
         (["no.amc"], "no.amc"),
         ([], "file"),

@@ -1,0 +1,51 @@
+"""The losses of a training that is under way."""
+
+import html
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from app.dialogs.dialog import row
+from app.theme import theme
+from app.views.plots import make_board, make_plot
+from model.gestalt.descent import Losses
+
+CURVE_POINTS = 100
+REDRAW_MS = 200
+
+
+class LossPlots(QWidget):
+    """A plot for each network, since their losses differ by orders of magnitude."""
+
+    def __init__(self) -> None:
+        super().__init__(visible=False, minimumHeight=170, maximumHeight=170)
+        self.losses: Losses = {}
+        self.curves: dict[str, pg.PlotDataItem] = {}
+        self.board = make_board()
+        self.setLayout(layout := row(self.board, stretch=0))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self._timer = QTimer(self, interval=REDRAW_MS)
+        self._timer.timeout.connect(self._draw)
+
+    def follow(self, losses: Losses) -> None:
+        """Draws them again and again, as another thread adds to them."""
+        self.losses, self.curves = losses, {}
+        self.board.clear()
+        self.show()
+        self._timer.start()
+
+    def rest(self) -> None:
+        self._timer.stop()
+        self._draw()
+
+    def _draw(self) -> None:
+        for name, values in list(self.losses.items()):
+            if name not in self.curves:
+                plot = make_plot(html.escape(name.capitalize()), "Update", "" if self.curves else "Loss")
+                plot.enableAutoRange()
+                self.board.addItem(plot)
+                self.curves[name] = plot.plot(pen=pg.mkPen(theme().accent, width=1.5), antialias=True)
+            self.curves[name].setDownsampling(max(1, len(values) // CURVE_POINTS), method="mean")
+            self.curves[name].setData(np.array(values[:]))

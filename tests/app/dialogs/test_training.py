@@ -1,0 +1,78 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from model.assets import ASSETS
+from model.motion.files import load_clip, load_motion, save_motion
+from model.motion.joints import JOINTS
+from model.settings.source import ClipSettings
+
+QUICK = {"steps": 5, "behaviour.steps": 5, "search": False}
+
+
+def test_a_folder_is_trained_on_with_ranges_actions_and_points(user, tmp_path):
+    shutil.copytree(ASSETS / "motions", tmp_path / "clips")
+    dialog = user.choose("Train a model…")
+    dialog.go.click()
+    assert "at least one clip" in dialog.message.text()
+    dialog.add_paths([tmp_path / "clips"])
+    user.until(dialog.points.count)
+    for line, action in enumerate(("jack", "<b>x</b>")):
+        dialog.table.item(line, 2).setText("many")
+        dialog.table.item(line, 3).setText(action)
+    dialog.go.click()
+    assert "0 to many is no range" in dialog.message.text()
+
+    for line in range(2):
+        dialog.table.item(line, 2).setText("60")
+    dialog.points.item(0).setCheckState(Qt.CheckState.Unchecked)
+    dialog.form.set(dialog.form.settings.changed(QUICK))
+    dialog.go.click()
+    user.pick(tmp_path / "mine")
+    user.until(lambda: user.session.settings.model == str(tmp_path / "mine.safetensors"))
+    model = user.session.model
+    assert (model.points, model.actions) == (JOINTS[1:], ("jack", "<b>x</b>"))
+    np.testing.assert_allclose(dialog.plot.curves["posture"].yData, model.losses["posture"], rtol=1e-6)
+
+
+def test_training_goes_on_behind_a_closed_dialog_and_a_cancel_leaves_no_file(user, tmp_path):
+    dialog = user.choose("Train a model…")
+    dialog.table.add([ClipSettings()])
+    user.type(dialog.form, steps=1_000_000)
+    dialog.go.click()
+    user.pick(tmp_path / "mine")
+    dialog.close()
+    user.until(lambda: dialog.plot.curves)
+    assert user.choose("Train a model…") is dialog
+    dialog.stop.click()
+    user.wait()
+    assert (dialog.message.text(), user.session.settings.model) == ("Cancelled.", "actions")
+    assert dialog.go.isEnabled()
+    assert not list(tmp_path.iterdir())
+
+
+def test_markers_are_labelled_and_saved(user, tmp_path):
+    walk = load_clip(ClipSettings(stop=40)).select(JOINTS)
+    ghost = np.full((len(walk), 1, 3), 150.0)
+    raw = replace(walk, points=tuple(f"m{k}" for k in range(16)), bones=())
+    save_motion(tmp_path / "raw.trc", replace(raw, positions=np.hstack([ghost, walk.positions[:, ::-1]])))
+    user.window.opener.open_clips([ClipSettings(file=str(tmp_path / "raw.trc"), stop=10)])
+    user.wait()
+
+    dialog = user.choose("Label markers…")
+    dialog.model.line.setText(str(ASSETS / "models" / "actions.safetensors"))
+    dialog.go.click()
+    user.wait()
+    dialog.view.grab()
+    assert "left_knee" in [label.text for label in dialog.view.scene.labels]
+    assert dialog.doubts.item(0).text().startswith("m0, frames 0 to 39")
+
+    dialog.save.click()
+    user.pick(tmp_path / "raw")
+    assert "input" in user.answer("Ok")
+    dialog.save.click()
+    user.pick(tmp_path / "named")
+    user.wait()
+    np.testing.assert_allclose(load_motion(tmp_path / "named.trc").positions, walk.positions, atol=0.01)

@@ -117,6 +117,8 @@ def _read(path: Path, settings: ClipSettings, progress: Progress) -> Capture:
             return read_amc(path, Path(settings.skeleton) if settings.skeleton else None, progress)
         case ".asf":
             raise FileError(path, "this is a skeleton without motion; open the AMC file that goes with it")
+        case ".xlsx" | ".xls" | ".ods" | ".numbers":
+            raise FileError(path, "this is a spreadsheet's own format; save it as CSV")
         case ".bvh":
             return read_bvh(path, progress)
         case ".c3d":

@@ -23,8 +23,10 @@ def read_trc(text: Text) -> Capture:
     line, delimiter = _find_header(text)
     rate, unit_cm = _stated(text, delimiter, line)
     table = rows(text, delimiter, line - 1)
-    points = _points(text, next(table))
-    table = _frames(table, delimiter)
+    header, below = next(table), list(islice(table, 1))
+    axes = [word for _, cells in below for word in " ".join(cells).lower().split() if word.startswith("x")]
+    points = _points(text, header, len(axes))
+    table = _unmixed(table if axes else chain(below, table), delimiter)
     width = 2 + 3 * len(points)
     values, lines = read_numbers(text, table, width, list(range(1, width)), ragged=delimiter != " ")
     positions = values[:, 1:].reshape(len(values), -1, 3)
@@ -82,24 +84,23 @@ def _stated(text: Text, delimiter: str, header_line: int) -> tuple[float, float 
     return 0, None
 
 
-def _points(text: Text, header: Row) -> tuple[str, ...]:
-    """A name stands over the first of its three columns, and an unnamed marker has none."""
+def _points(text: Text, header: Row, count: int) -> tuple[str, ...]:
+    """A name stands over the first of its three columns. The row X1 Y1 Z1 also counts the unnamed."""
     line, cells = header[0], [unescape(cell.strip()) for cell in header[1]]
     cells = [*cells[0].split(), *cells[1:]][2:] if "time" in cells[0].lower() else cells[2:]
     while cells and not cells[-1]:
         cells.pop()
-    if not cells:
-        raise text.error("the header names no marker", line)
     names = [cell for cell in cells if cell] if any(cells[1::3] + cells[2::3]) else cells[::3]
+    names += [""] * (count - len(names))
+    if not names:
+        raise text.error("the header names no marker", line)
     check_size(text.path, 1, len(names), line)
     return marker_names(names)
 
 
-def _frames(table: Iterator[Row], delimiter: str) -> Iterator[Row]:
-    """The rows below X1 Y1 Z1. Among tabs, spaces part cells too, but only a tab makes an empty one."""
-    for index, (line, cells) in enumerate(table):
-        if index == 0 and "".join(cells).lstrip().lower().startswith("x"):
-            continue
+def _unmixed(table: Iterator[Row], delimiter: str) -> Iterator[Row]:
+    """Among tabs, spaces part cells too, but only a tab makes an empty one."""
+    for line, cells in table:
         if delimiter == "\t" and " " in "".join(cells):
             cells = [word for cell in cells for word in cell.split() or [""]]
         yield line, cells

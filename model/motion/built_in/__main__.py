@@ -1,6 +1,7 @@
 """Rebuilds assets/motions/ from the training walkers, which are found in GESTALT_DATA or downloaded."""
 
 import sys
+from pathlib import Path
 
 from model.assets import ASSETS
 from model.errors import GestaltError
@@ -13,14 +14,14 @@ from model.motion.recordings import Recordings, entries
 from model.motion.text import Text
 
 
-def main() -> None:
-    recordings, walks = Recordings(), []
+def rebuild(recordings: Recordings, folder: Path) -> None:
+    walks = []
     for entry in entries():
         if (entry.split, entry.action) == ("train", "walk"):
             amc = recordings.path(entry.trial)
             skeleton = read_asf(asf := find_skeleton(amc))
             walks.append((skeleton.links, read_channels(Text(amc), skeleton, asf.name).values))
-    figure, folder = average_figure([links for links, _ in walks]), ASSETS / "motions"
+    figure = average_figure([links for links, _ in walks])
     write_asf(folder / "figure.asf", figure)
     write_amc(folder / "walk.amc", figure, average_gait(walks, figure), "The mean gait of seven CMU subjects")
     write_amc(folder / "jumping_jack.amc", figure, jumping_jack(figure), "A jumping jack, from a formula")
@@ -28,6 +29,6 @@ def main() -> None:
 
 if __name__ == "__main__":
     try:
-        main()
+        rebuild(Recordings(), ASSETS / "motions")
     except GestaltError as error:
         sys.exit(str(error))

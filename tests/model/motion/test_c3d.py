@@ -1,0 +1,135 @@
+import struct
+from contextlib import suppress
+
+import ezc3d
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from model.errors import FileError
+from model.motion.axes import as_recorded
+from model.motion.c3d import DEC, INTEL, MIPS, write_c3d
+from model.motion.files import load_motion
+from model.motion.motion import Motion
+
+
+@pytest.fixture
+def c3d(tmp_path):
+    """The bytes that ezc3d writes for (frames, points, 3) positions."""
+
+    def write(positions, labels, analogs=0, **parameters):
+        file = ezc3d.c3d()
+        for name, value in {"RATE": [100], "UNITS": ["mm"], "LABELS": labels}.items():
+            file["parameters"]["POINT"][name]["value"] = value
+        for name, value in parameters.items():
+            file.add_parameter("POINT", name, value)
+        if analogs:
+            file["parameters"]["ANALOG"]["RATE"]["value"] = [100 * analogs]
+            file["parameters"]["ANALOG"]["LABELS"]["value"] = ["force"]
+            file["data"]["analogs"] = np.ones((1, 1, analogs * len(positions)))
+        file["data"]["points"] = np.array(positions, float).T
+        file.write(str(tmp_path / "written.c3d"))
+        return (tmp_path / "written.c3d").read_bytes()
+
+    return write
+
+
+def ramp(frames, points):
+    return np.arange(1.0, 3 * frames * points + 1).reshape(frames, points, 3)
+
+
+def test_millimetres_with_z_up_beside_analog_data(read, c3d):
+    motion = read("a.c3d", c3d(ramp(4, 2), ["a", "b"], analogs=5))
+    assert (motion.rate, motion.unit_cm, motion.up) == (pytest.approx(100), 0.1, "z")
+    assert_allclose(motion.positions, ramp(4, 2)[..., [0, 2, 1]] * [0.1, 0.1, -0.1])
+
+
+@pytest.mark.parametrize("gap", [0, np.nan])
+def test_gaps(read, c3d, gap):
+    positions = ramp(3, 2)
+    positions[1, 0] = gap
+    assert np.argwhere(np.isnan(read("a.c3d", c3d(positions, ["a", "b"])).positions[..., 0])).tolist() == [
+        [1, 0]
+    ]
+
+
+def test_over_255_labels(read, c3d):
+    labels = [f"m{number}" for number in range(300)]
+    assert list(read("a.c3d", c3d(ramp(2, 300), labels)).points) == labels
+
+
+def test_over_65535_frames(read, c3d, tmp_path):
+    assert_allclose(as_recorded(read("a.c3d", c3d(ramp(65_600, 1), ["a"])))[:65_600], ramp(65_600, 1))
+    write_c3d(tmp_path / "b.c3d", Motion("long", ("a",), ramp(65_601, 1), np.arange(65_601) / 100))
+    assert len(load_motion(tmp_path / "b.c3d")) == 65_601
+
+
+def test_angles_and_forces_are_no_markers(read, c3d):
+    content = c3d(ramp(2, 3), ["KneeAngle", "LKNE", "HipForce"], ANGLES=["KneeAngle"], FORCES=["HipForce"])
+    motion = read("a.c3d", content)
+    assert motion.points == ("LKNE",)
+    assert_allclose(as_recorded(motion), ramp(2, 3)[:, 1:2])
+
+
+@pytest.mark.parametrize(
+    ("labels", "points"), [(["Ann:C7", "*1"], ("C7", "*1")), (["Ann:C7", "Bo:C7"], ("Ann:C7", "Bo:C7"))]
+)
+def test_a_subjects_prefix_goes_unless_it_is_needed(read, c3d, labels, points):
+    assert read("a.c3d", c3d(ramp(2, 2), labels)).points == points
+
+
+@pytest.mark.parametrize("processor", [INTEL, DEC, MIPS])
+def test_integers_from_every_processor(read, processor):
+    order = ">" if processor == MIPS else "<"
+
+    def real(value):
+        swapped = struct.pack("<f", 4 * value)
+        return swapped[2:] + swapped[:2] if processor == DEC else struct.pack(f"{order}f", value)
+
+    header = (
+        b"\2P"
+        + struct.pack(f"{order}5H", 1, 0, 1, 2, 0)
+        + real(0.5)
+        + struct.pack(f"{order}2H", 3, 0)
+        + real(50)
+    )
+    group = b"\5\xffPOINT" + struct.pack(f"{order}HB", 3, 0)
+    parameters = (
+        bytes([1, 80, 1, processor]) + group + b"\4\1USED" + struct.pack(f"{order}HbBhB", 0, 2, 0, 1, 0)
+    )
+    frames = struct.pack(f"{order}8h", 2, 4, -6, 0, 9, 9, 9, -1)
+    motion = read("a.c3d", header.ljust(512, b"\0") + parameters.ljust(512, b"\0") + frames)
+    assert motion.rate == pytest.approx(50)
+    assert_allclose(as_recorded(motion)[:, 0], [[1, 2, -3], [np.nan] * 3])
+
+
+def test_broken_files(refusal, c3d):
+    whole = c3d(ramp(100, 2), ["a", "b"])
+    assert "cut short: it has 68 of 100 frames" in refusal(
+        "a.c3d", whole[: whole.index(np.float32(409).tobytes())]
+    )
+    assert "cut short" in refusal("a.c3d", whole[:600])
+    assert "no C3D file" in refusal("a.c3d", "time,a_x,a_y\n0,1,2\n")
+    assert "not finite" in refusal("a.c3d", c3d([[[1, np.inf, 1]]], ["a"]))
+
+
+@settings(max_examples=150)
+@given(
+    st.dictionaries(
+        st.integers(0, 23) | st.integers(512, 900) | st.integers(1536, 1600), st.integers(0, 255), max_size=4
+    )
+)
+def test_damage_gives_a_motion_or_a_message(read, c3d, damage):
+    content = bytearray(c3d(ramp(4, 2), ["a", "b"]))
+    for index, byte in damage.items():
+        content[index] = byte
+    with suppress(FileError):
+        assert not np.isinf(read("a.c3d", bytes(content)).positions).any()
+
+
+@pytest.mark.parametrize("name", ["cmu_01_01.c3d", "Vicon.c3d", "HDM_dg_06-03_03_120.c3d"])
+def test_real_files_agree_with_ezc3d(data, name):
+    other = ezc3d.c3d(str(data / "formats" / name))["data"]["points"][:3].T
+    assert_allclose(as_recorded(load_motion(data / "formats" / name)), other, atol=1e-6)

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.model.motion.samples import TRC
+
+
+def test_a_hidden_marker_does_not_take_its_neighbours_values(read):
+    motion = read("a.trc", TRC)
+    assert motion.points == ("knee", "toe")
+    assert_allclose(motion.positions[1], [[np.nan] * 3, [4.1, 5.1, 6.1]])
+
+
+def test_rounded_times_give_way_to_the_stated_rate(read):
+    assert_allclose(read("a.trc", TRC).time, [0, 1 / 120, 2 / 120])
+    assert_allclose(read("a.trc", TRC.replace("0.017", "0.5")).time, [0, 0.008, 0.5])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TRC.replace("\t", ","),
+        TRC.replace("\t", ";").replace(".", ","),
+        TRC.replace("20.0\t30.0", "20.0  30.0 ").replace("PathFileType\t4\t", "PathFileType  4  "),
+        TRC.replace("\t3\t2\t", "\t652\t7\t"),
+        TRC.replace("0.008\t\t\t", "0.008\t0\t0\t0"),
+        TRC.replace("0.008\t\t\t", "0.008\tNaN\tNaN\tNaN").replace("\t", " "),
+        TRC.replace("knee\t\t\ttoe\t\t", "Ann:knee\tAnn:toe").replace("Z2\n\n", "Z2\n"),
+    ],
+)
+def test_other_spellings(read, text):
+    motion = read("a.trc", text)
+    assert motion.points == ("knee", "toe")
+    assert_allclose(motion.positions, read("a.trc", TRC).positions)
+
+
+def test_markers_without_names_are_kept(read):
+    assert read("a.trc", TRC.replace("toe", "")).points == ("knee", "p2")
+
+
+def test_broken_files(refusal):
+    assert "line 8: the row has 5 cells" in refusal("a.trc", TRC.replace("\t", " "))
+    assert "line 9: the file is cut short" in refusal("a.trc", TRC[:-9])
+    assert "no frames" in refusal("a.trc", TRC[: TRC.index("1\t0.000")])

@@ -49,10 +49,8 @@ class Cast:
 
 
 def _cell_places(model: GestaltModel) -> tuple[tuple[float, ...], ...]:
-    axes = np.linspace(
-        model.codes.low.tolist(), model.codes.high.tolist(), model.settings.codes.posture_cells
-    )
-    return tuple(product(*axes.T.tolist()))
+    axes = map(np.linspace, model.codes.low.tolist(), model.codes.high.tolist(), model.codes.sides)
+    return tuple(product(*(axis.tolist() for axis in axes)))
 
 
 @dataclass(frozen=True)

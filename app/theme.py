@@ -82,8 +82,13 @@ QToolButton[quiet="true"] {{ border: none; border-radius: 5px; padding: 4px 7px;
 QToolButton[quiet="true"]:hover, QToolButton[quiet="true"]:focus {{ background: {control}; }}
 QToolButton[quiet="true"]:checked {{ background: {control}; color: {accent}; }}
 QToolButton[quiet="true"]::menu-indicator {{ image: none; }}
-QCheckBox::indicator {{ width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; }}
-QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
+QCheckBox::indicator, QAbstractItemView::indicator {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px;
+}}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    background: {accent}; image: url("{assets}/tick.svg");
+}}
+QAbstractItemView::indicator:indeterminate {{ background: {muted}; }}
 QCheckBox::indicator:disabled {{ border-color: {grid}; }}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 Choice {{ background: {control}; border: 1px solid {control}; border-radius: 4px; padding: 3px 0 3px 7px; }}

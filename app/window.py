@@ -39,6 +39,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.preset: Preset | None = None
         self._build("Perception")
+        self.workspace.finish_page()
         add_actions(self)
         self.menus.finish()
 
@@ -73,17 +74,16 @@ class MainWindow(QMainWindow):
     def views(self) -> dict[str, QWidget]:
         return self.workspace.page.views()
 
-    def show_page(self, title: str) -> None:
-        self.workspace.show_page(title)
+    def show_page(self, title: str, sections: list[str] | None = None) -> None:
+        self.workspace.show_page(title, sections)
+        self.workspace.show_preset(self.preset)
 
     def choose_preset(self, title: str) -> None:
         preset = presets()[title]
 
         def show() -> None:
             self.preset = preset
-            self.show_page(preset.page)
-            self.workspace.show_preset(preset)
-            self.workspace.sidebar.reveal(preset.sections)
+            self.show_page(preset.page, preset.sections)
             self.session.play()
 
         self._clear(False)
@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
     def rebuild(self) -> None:
         """Builds the widgets anew, in the preferred colours. The run goes on."""
         preferences().save_layout(self.workspace)
-        page, old = self.workspace.page_title, self.workspace
+        page, old = self.workspace.wanted_page, self.workspace
         self.takeCentralWidget()
         old.deleteLater()
         QGuiApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)  # or it would be restyled first
@@ -123,10 +123,10 @@ class MainWindow(QMainWindow):
         self._collector.stop()
 
     def _build(self, page: str) -> None:
-        self.workspace = Workspace(self.session, self.menus.actions, self.menus.adding.actions(), page)
+        self.workspace = Workspace(self.session, self.menus.actions, self.menus.adding.actions())
         self.workspace.preset_chosen.connect(self.choose_preset)
-        self.workspace.show_preset(self.preset)
         self.setCentralWidget(self.workspace)
+        self.show_page(page)
 
     def _follow_theme(self) -> None:
         if _preferred_theme() is not theme():

@@ -1,6 +1,7 @@
 """All that lies under the menu bar, and the timer that draws it. A change of theme builds it anew."""
 
 import importlib
+import sys
 import time
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -36,9 +37,7 @@ STIRRING = (
 class Workspace(QWidget):
     preset_chosen = Signal(str)
 
-    def __init__(
-        self, session: Session, actions: dict[str, QAction], adding_clips: list[QAction], page: str
-    ) -> None:
+    def __init__(self, session: Session, actions: dict[str, QAction], adding_clips: list[QAction]) -> None:
         super().__init__()
         self.session = session
         self.pages: dict[str, Page] = {}
@@ -46,45 +45,35 @@ class Workspace(QWidget):
         self.sidebar, self.stack = Sidebar(session, adding_clips), QStackedWidget()
         self.lesson, self.message = Banner(), Banner()
         self.transport, self.task_strip = Transport(session, actions), TaskStrip(session.tasks)
+        self.page, self.page_title, self.wanted_page = Page(session), "", ""  # blank, until one is built
+        self.stack.addWidget(self.page)
         self._lay_out(self._make_toolbar(actions))
         preferences().restore_layout(self.sidebar)
 
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.draw)
+        self._builder = QTimer(self, interval=5, singleShot=True)
+        self._builder.timeout.connect(self._build_further)
         self._stirred = self._drawn = 0.0
         for signal in (session.changed, session.paced):
             signal.connect(self.stir)
         session.changed.connect(self._show_settings)
         session.worker.answered.connect(self._show_answer)
         self._show_settings()
-        self.show_page(page)
 
-    @property
-    def page(self) -> Page:
-        return self.pages[self.page_title]
-
-    def show_page(self, title: str) -> None:
-        if title not in self.pages:
-            module, name = PAGES[title]
-            page = self.pages[title] = getattr(importlib.import_module(module), name)(self.session)
-            page.setAttribute(Qt.WidgetAttribute.WA_Hover)
-            page.installEventFilter(self)
-            self.stack.addWidget(page)
-            self._controls[title] = self.sidebar.add_group(page.controls(), first=title != "Perception")
-            for part in (page, self._controls[title]):
-                preferences().restore_layout(part)
-        self.page_title = title
-        self.stack.setCurrentWidget(self.page)
-        self.bones.setVisible(title == "Perception")
+    def show_page(self, title: str, sections: list[str] | None = None) -> None:
+        """A page that is new is built in stages, and the old one goes on drawing between them."""
+        self.wanted_page, self._wanted_sections = title, sections
         self.tabs[title].setChecked(True)
-        for other, controls in self._controls.items():
-            controls.setVisible(other == title)
-        self.session.follow(self.page.follower)
-        self.stir()
+        self._builder.start()
+
+    def finish_page(self) -> None:
+        while self.page_title != self.wanted_page:
+            self._build_further()
 
     def show_preset(self, preset: Preset | None) -> None:
         self.preset.setCurrentIndex(self.preset.findText(preset.title) if preset else -1)
-        self.lesson.say(preset.lesson if preset else "")
+        self.lesson.say(preset.lesson if preset and preset.page == self.wanted_page else "")
 
     def stir(self) -> None:
         """Keeps the timer going for a moment, also while the run is paused."""
@@ -96,7 +85,7 @@ class Workspace(QWidget):
         moment, self._drawn = self.session.moment, time.perf_counter()
         if not self.session.playing and self._drawn - self._stirred > SETTLE_SECONDS:
             self._timer.stop()
-        if moment is None or not self.isVisible() or self.window().isMinimized():
+        if moment is None or not self.page_title or not self.isVisible() or self.window().isMinimized():
             return
         self.transport.draw(moment)
         if moment.follower_of is self.page.follower and (
@@ -108,6 +97,39 @@ class Workspace(QWidget):
         if event.type() in STIRRING:
             self.stir()
         return False
+
+    def _build_further(self) -> None:
+        title = self.wanted_page
+        module, name = PAGES[title]
+        if module not in sys.modules:
+            importlib.import_module(module)
+        elif title not in self.pages:
+            page = self.pages[title] = getattr(sys.modules[module], name)(self.session)
+            page.setAttribute(Qt.WidgetAttribute.WA_Hover)
+            page.installEventFilter(self)
+            self.stack.addWidget(page)
+            preferences().restore_layout(page)
+        elif title not in self._controls:
+            self._controls[title] = self.sidebar.add_group(
+                self.pages[title].controls(), title != "Perception"
+            )
+            preferences().restore_layout(self._controls[title])
+        else:
+            self._builder.stop()
+            self._turn_to(title)
+            return
+        self._builder.start()
+
+    def _turn_to(self, title: str) -> None:
+        self.page_title, self.page = title, self.pages[title]
+        self.stack.setCurrentWidget(self.page)
+        self.bones.setVisible(title == "Perception")
+        for other, controls in self._controls.items():
+            controls.setVisible(other == title)
+        if self._wanted_sections is not None:
+            self.sidebar.reveal(self._wanted_sections)
+        self.session.follow(self.page.follower)
+        self.stir()
 
     def _show_answer(self) -> None:
         """Brings the next picture forward, but a drag must not double the number of pictures."""

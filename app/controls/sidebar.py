@@ -37,11 +37,12 @@ class Sidebar(QScrollArea):
         self._column.addStretch()
 
     def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
-        """A page's sections as one widget, before or after the stimulus's."""
+        """A page's sections as one hidden widget, before or after the stimulus's."""
         group = QWidget()
         column = packed(QVBoxLayout(group), 2)
         for section in sections:
             column.addWidget(section)
+        group.hide()
         self._column.insertWidget(0 if first else self._column.count() - 1, group)
         return group
 
@@ -51,6 +52,6 @@ class Sidebar(QScrollArea):
     def reveal(self, titles: list[str]) -> None:
         """Opens those sections alone, so that a preset's controls are in sight."""
         for section in self.findChildren(Section):
-            if section.isVisible():
+            if section.isVisibleTo(self):
                 (section.expand if section.text() in titles else section.collapse)(animate=False)
         self.verticalScrollBar().setValue(0)

@@ -5,7 +5,7 @@ import random
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSlider
 
 from app.controls.form import Section
 from app.menus import CAMERAS
@@ -111,6 +111,8 @@ class Strain:
     def cancel(self):
         self.open()
         self.window.workspace.task_strip.cancel.click()
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
 
     def switch_model(self):
         self.window.opener.open_model(self.random.choice(built_in_models()))
@@ -122,7 +124,10 @@ class Strain:
         self.window.menus.actions[self.random.choice(["light", "dark", "opengl"])].trigger()
 
     def _any(self, kind, root):
-        return self.random.choice([widget for widget in root.findChildren(kind) if widget.isEnabled()])
+        usable = [
+            widget for widget in root.findChildren(kind) if widget.isEnabled() and not widget.isHidden()
+        ]
+        return self.random.choice(usable)
 
     def _note_failure(self, message):
         if message.startswith("Unexpected"):

@@ -117,6 +117,7 @@ def test_both_canvases_draw_the_same_scene(window, until):
 def test_without_opengl_the_skeleton_still_shows(window, until, monkeypatch):
     monkeypatch.setattr("app.views.stage.view.has_opengl", lambda: False)
     window.rebuild()
+    until(lambda: window.workspace.page_title)
     canvas = window.workspace.page.stage.canvas
     assert isinstance(canvas, RasterCanvas)
     until(lambda: len(where(canvas.grab().toImage(), theme().left)) > 1000)
@@ -195,6 +196,7 @@ def test_layout_and_colours_are_remembered(window, qtbot):
     history = window.session.history
     window.menus.actions["light"].trigger()
     assert theme() is LIGHT and window.session.history is history
+    window.workspace.finish_page()
     window.workspace.page.codes_fold.expand(animate=False)
     window.resize(1111, 701)
     window.close()

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from app.dialogs.dialog import button, row
+from app.controls.widgets import packed
+from app.dialogs.parts import button, named, row
 from app.preferences import preferences
 from model.errors import FileError
 from model.output import check_target
@@ -18,9 +19,8 @@ class PathField(QWidget):
     def __init__(self, title: str, text: str = "", hint: str = "", suffixes: Sequence[str] = ()) -> None:
         super().__init__()
         self.title, self.suffixes, self._offered = title, suffixes, ""
-        self.line = QLineEdit(text, placeholderText=hint, accessibleName=title)
-        self.setLayout(layout := row(self.line, button("Choose…", self._ask), stretch=0))
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.line = named(QLineEdit(text, placeholderText=hint), title)
+        self.setLayout(packed(row(self.line, button("Choose…", self._ask), stretch=0)))
 
     def path(self) -> Path | None:
         text = self.line.text().strip()

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from app.controls.widgets import plain_label
-from app.dialogs.dialog import Dialog, row
+from app.dialogs.dialog import Dialog
+from app.dialogs.parts import named, row
 from model.motion.recordings import cmu_trial
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ class CmuDialog(Dialog):
             "35_07 is a walk, 13_29 has jumping jacks, and 05_02 is a dance."
         )
         super().__init__(window, "Open a CMU trial", "Open", about)
-        self.number = QLineEdit(placeholderText="35_07", accessibleName="Subject and trial")
+        self.number = named(QLineEdit(placeholderText="35_07"), "Subject and trial")
         self.column.addLayout(row(plain_label("Subject and trial"), self.number, stretch=1))
         self.number.setFocus()
 

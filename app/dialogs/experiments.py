@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QTreeWidget, QTreeWidgetItem
 
 from app.controls.widgets import plain_tip
 from app.dialogs.choosers import PathField, confirm
-from app.dialogs.dialog import Dialog, button, row
+from app.dialogs.dialog import Dialog
+from app.dialogs.parts import button, named, row, ticked
 from model.experiments.catalogue import catalogue
 from model.experiments.folder import Occupied
 from model.progress import Progress
@@ -73,7 +74,8 @@ class ExperimentsDialog(StudyDialog):
             "Reruns the papers' experiments, and writes a report that puts each claim beside its measurement."
         )
         super().__init__(window, "Experiments", about, "gestalt-report", "Open the report")
-        self.tree = QTreeWidget(headerHidden=True, accessibleName="Experiments")
+        self.tree = named(QTreeWidget(), "Experiments")
+        self.tree.setHeaderHidden(True)
         self.items: dict[str, QTreeWidgetItem] = {}
         for section, experiments in groupby(catalogue(), lambda experiment: experiment.section):
             group = QTreeWidgetItem(self.tree, [section.splitlines()[0].rstrip(".")])
@@ -83,7 +85,7 @@ class ExperimentsDialog(StudyDialog):
                 item.setToolTip(0, plain_tip(" ".join(experiment.method.partition("\n\n")[0].split())))
         self.tree.expandAll()
         self._check_all(CHECKED)
-        self.quick = QCheckBox("Quick: few networks and short trials", checked=True)
+        self.quick = ticked("Quick: few networks and short trials")
         hint = "Empty downloads them from CMU"
         self.data = PathField("Folder of the recordings", os.environ.get("GESTALT_DATA", ""), hint)
 

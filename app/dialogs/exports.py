@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from app.controls.widgets import plain_label
-from app.dialogs.dialog import Dialog, SettingsForm, choice, row
+from app.dialogs.dialog import Dialog
+from app.dialogs.parts import SettingsForm, choice, row
 from app.dialogs.saving import recent_steps, save_as
 from app.export.film import film_run, film_steps
 from app.export.pictures import photograph, save_image

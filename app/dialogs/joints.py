@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QSlider, QVBoxLayout
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QSlider, QVBoxLayout
 
 from app.controls.widgets import plain_label, spoken
-from app.dialogs.dialog import button, choice, row
+from app.dialogs.parts import button, choice, named, row, ticked
 from app.dialogs.recording import ClipDialog
 from app.dialogs.rig_preview import RigPreview
 from app.theme import theme
@@ -30,8 +30,8 @@ class JointsDialog(ClipDialog):
         )
         super().__init__(window, "Assign joints", about)
         self.lists = {joint: choice(spoken(joint), 16) for joint in JOINTS}
-        self.preview, self.frame = RigPreview(), QSlider(Qt.Orientation.Horizontal, accessibleName="Frame")
-        self.remember = QCheckBox("Remember for every file of this rig", checked=True)
+        self.preview, self.frame = RigPreview(), named(QSlider(Qt.Orientation.Horizontal), "Frame")
+        self.remember = ticked("Remember for every file of this rig")
         self.next_joint = JOINTS[0]  # the one that a click in the picture assigns
         self.prompt = plain_label()
 
@@ -46,8 +46,9 @@ class JointsDialog(ClipDialog):
         picture.addWidget(self.prompt)
         picture.addWidget(self.preview, 1)
         picture.addLayout(row(plain_label("Frame"), self.frame, stretch=1))
-        halves = QHBoxLayout(spacing=14)
+        halves = QHBoxLayout()
         halves.addLayout(fields)
+        halves.addSpacing(8)
         halves.addLayout(picture, 1)
         self.column.addLayout(halves, 1)
         self.column.addLayout(row(self.remember, button("Clear", lambda: self._show_joints({})), stretch=0))

@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWidget, QSlider
 
 from app.dialogs.choosers import PathField, ask_target
-from app.dialogs.dialog import Dialog, button
+from app.dialogs.dialog import Dialog
 from app.dialogs.marker_view import MarkerView
+from app.dialogs.parts import button, named
 from model.gestalt.files import SUFFIX, load_model
 from model.labelling.labeller import Labelling, Preview, label
 from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
@@ -35,11 +36,12 @@ class LabellingDialog(Dialog):
         self.recording = PathField("Recordings", hint="The unlabelled capture", suffixes=SUFFIXES)
         self.model = PathField("Models", hint="A model of the same markers", suffixes=[SUFFIX])
         self.view = MarkerView()
-        self.frame = QSlider(Qt.Orientation.Horizontal, enabled=False, accessibleName="Frame")
-        self.doubts = QListWidget(visible=False, maximumHeight=90, accessibleName="Doubtful stretches")
+        self.frame = named(QSlider(Qt.Orientation.Horizontal), "Frame")
+        self.doubts = named(QListWidget(), "Doubtful stretches")
+        self.doubts.setMaximumHeight(90)
+        self.doubts.hide()
         self.keep = QCheckBox("Also save the points that stay unnamed")
         self.save = button("Save…", self._ask_target)
-        self.save.setEnabled(False)
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
         self.labelling: Labelling | None = None
         self._newest: deque[Preview] = deque(maxlen=1)  # the working thread adds, and the timer takes
@@ -58,6 +60,7 @@ class LabellingDialog(Dialog):
         self.doubts.currentRowChanged.connect(self._show_doubt)
         self.session.loaded.connect(self._offer_what_is_open)
         self._offer_what_is_open()
+        self.set_busy(False)
         self.resize(760, 660)
 
     def start(self) -> None:

@@ -7,7 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from app.dialogs.dialog import row
+from app.controls.widgets import packed
+from app.dialogs.parts import row
 from app.theme import theme
 from app.views.plots import make_board, make_plot
 from model.gestalt.descent import Losses
@@ -24,8 +25,7 @@ class LossPlots(QWidget):
         self.losses: Losses = {}
         self.curves: dict[str, pg.PlotDataItem] = {}
         self.board = make_board()
-        self.setLayout(layout := row(self.board, stretch=0))
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(packed(row(self.board, stretch=0)))
         self._timer = QTimer(self, interval=REDRAW_MS)
         self._timer.timeout.connect(self._draw)
 

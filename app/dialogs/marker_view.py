@@ -31,7 +31,7 @@ class MarkerView(RasterCanvas):
         self, positions: Array, names: Sequence[str], bones: Sequence[tuple[str, str]], caption: str
     ) -> None:
         """Takes (points, 3), with NaN for a point that is not visible and "" for one without a name."""
-        seen = np.isfinite(positions).all(axis=1)
+        seen = np.isfinite(positions[:, 0])
         self._positions, self._names = positions[seen], list(compress(names, seen))
         self._sides = list(compress(sides(names), seen))
         self._bones, self._caption = [bone for bone in bones if set(bone) <= set(self._names)], caption

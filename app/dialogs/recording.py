@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QDialogButtonBox
 
 from app.controls.widgets import plain_label
-from app.dialogs.dialog import Dialog, SettingsForm, button, choice, paragraph, row
+from app.dialogs.dialog import Dialog
+from app.dialogs.parts import SettingsForm, button, choice, paragraph, row
 from app.session import Failure
 from model.motion.axes import UNITS_CM
 from model.motion.joints import JOINTS

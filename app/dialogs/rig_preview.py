@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from app.controls.widgets import plain_tip
+from app.controls.widgets import packed, plain_tip
 from app.theme import theme
 from app.views.plots import make_board, make_plot
 from app.views.skeleton import flatten
@@ -29,8 +29,7 @@ class RigPreview(QWidget):
         for side in self.sides:
             self.board.addItem(side.plot)
             side.dots.sigClicked.connect(self._click)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = packed(QVBoxLayout(self))
         layout.addWidget(self.board)
 
     def draw(self, motion: Motion, frame: int, joints: Sequence[int], marked: int) -> None:
@@ -46,7 +45,8 @@ class RigPreview(QWidget):
 
 class _Side:
     def __init__(self, title: str, azimuth: float) -> None:
-        self.azimuth, self.plot, self.names = azimuth, make_plot(title), ("",)
+        self.azimuth, self.plot = azimuth, make_plot(title)
+        self.names: Sequence[str] = ()
         self.plot.showAxes(False)
         self.plot.setAspectLocked()
         self.rig = _Bones(theme().grid, 2)

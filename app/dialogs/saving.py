@@ -114,8 +114,10 @@ def recent_steps(moment: Moment) -> list[Snapshot]:
     start = max((mark.step for mark in moment.history.marks if mark.what == "clips"), default=0)
 
     def fits(snapshot: Snapshot) -> bool:
-        known_dots = snapshot.truth.source.max() < len(moment.cast.labels)
-        return snapshot.step >= start and known_dots and snapshot.percepts.keys() == newest.percepts.keys()
+        known_dots = int(snapshot.truth.source.max()) < len(moment.cast.labels)
+        return (
+            bool(snapshot.step >= start) and known_dots and snapshot.percepts.keys() == newest.percepts.keys()
+        )
 
     earlier = [snapshot for snapshot in list(moment.history.snapshots) if snapshot.step < newest.step]
     return [newest, *takewhile(fits, reversed(earlier))][::-1]

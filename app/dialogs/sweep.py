@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.controls.widgets import plain_tip
+from app.controls.widgets import packed, plain_tip
 from app.dialogs.choosers import PathField, ask_files
-from app.dialogs.dialog import SettingsForm, button, choice
 from app.dialogs.experiments import StudyDialog
+from app.dialogs.parts import SettingsForm, button, choice, named
 from model.errors import FileError, GestaltError
 from model.experiments.sweep.plan import Plan, sweepable
 from model.progress import Progress
@@ -46,9 +46,9 @@ class Axis(QWidget):
         }
         self.setting = choice("Setting", 28)
         self.setting.addItems(["nothing", *self.declared])
-        self.values = QLineEdit(accessibleName="Values", enabled=False)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.values = named(QLineEdit(), "Values")
+        self.values.setEnabled(False)
+        layout = packed(QHBoxLayout(self))
         layout.addWidget(self.setting)
         layout.addWidget(self.values, 1)
         self.setting.currentTextChanged.connect(self._suggest)
@@ -82,7 +82,8 @@ class SweepDialog(StudyDialog):
         self.train_on = PathField("Recordings to train on", hint="Empty keeps the present model")
         self.form = SettingsForm(SweepSettings(), ("seeds", "steps"))
         self.form.name_zero(steps="once")
-        self.figure = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, visible=False)
+        self.figure = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.figure.hide()
         self.from_file = button("Run a sweep file…", self._ask_file)
         self.buttons.addButton(self.from_file, QDialogButtonBox.ButtonRole.ResetRole)
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QListWidget,
     QListWidgetItem,
     QScrollArea,
@@ -17,8 +16,9 @@ from PySide6.QtWidgets import (
 
 from app.dialogs.choosers import ask_files, ask_folder, ask_target
 from app.dialogs.clip_table import ClipTable
-from app.dialogs.dialog import Dialog, SettingsForm, button, row
+from app.dialogs.dialog import Dialog
 from app.dialogs.loss_plots import LossPlots
+from app.dialogs.parts import SettingsForm, button, named, row, ticked
 from model.errors import GestaltError
 from model.gestalt.descent import Losses
 from model.gestalt.files import SUFFIX, save_model
@@ -49,15 +49,17 @@ class TrainingDialog(Dialog):
         )
         super().__init__(window, "Train a model", "Train…", about)
         self.table, self.plot = ClipTable(), LossPlots()
-        self.points = QListWidget(accessibleName="Points", isWrapping=True)
+        self.points = named(QListWidget(), "Points")
+        self.points.setWrapping(True)
         self.points.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.form = SettingsForm(TrainingSettings())
         self.form.name_zero(steps="by the data")
-        self.switch = QCheckBox("Switch to the model when it is trained", checked=True)
+        self.switch = ticked("Switch to the model when it is trained")
         self._points_of: ClipSettings | None = None
         self._usual: tuple[str, ...] = ()
 
-        settings = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        settings = QScrollArea(widgetResizable=True)
+        settings.setFrameShape(QScrollArea.Shape.NoFrame)
         settings.setWidget(self.form)
         self.form.setContentsMargins(9, 9, 9, 9)
         self.tabs = QTabWidget()

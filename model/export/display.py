@@ -134,7 +134,8 @@ def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -
     centre = (low + high) / 2 if stimulus.settings.travel else box.mean(axis=0)[:2] * (stimulus.dims == 2)
     reach = np.maximum(high - centre, centre - low) * [display.height / display.width, 1]
     field = display.field or max(ROOM * np.ptp(box, axis=0).max(), 2 * MARGIN * reach.max()) or 1
-    return Screen(*centre.round(6).tolist(), round(float(display.height / field), 6))
+    x, y = centre.round(6).tolist()
+    return Screen(x, y, round(float(display.height / field), 6))
 
 
 def _picture(positions: Array, screen: Screen, display: DisplaySettings) -> Array:

@@ -49,7 +49,7 @@ def body_cells(view: Perspective, assignment: Array, names: Sequence[str]) -> li
     rotation, numbers = np.eye(3), np.zeros(8)
     rotation[:dims, :dims] = view.rotation
     numbers[4 : 5 + dims] = view.scale, *view.translation
-    transform = [""] * len(numbers)
+    transform: list[Any] = [""] * len(numbers)
     if np.isfinite(rotation).all():
         numbers[:4] = Rotation.from_matrix(rotation, assume_valid=True).as_quat(canonical=True)
         transform = [float(f"{number:.7g}") for number in numbers.tolist()]

@@ -55,7 +55,7 @@ def _is_gif(path: Path) -> bool:
 
 def _set_up_mp4(stream: Any) -> Callable[[Array], Any]:
     from av import VideoFrame
-    from av.video.reformatter import VideoReformatter
+    from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
     stream.pix_fmt = "yuv420p"  # the one layout that every player knows
     stream.options = {"crf": "16", "preset": "veryfast"}
@@ -65,7 +65,9 @@ def _set_up_mp4(stream: Any) -> Callable[[Array], Any]:
 
     def convert(picture: Array) -> Any:
         frame = VideoFrame.from_ndarray(picture, "gray" if picture.ndim == 2 else "rgb24")
-        return reformatter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+        return reformatter.reformat(
+            frame, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+        )
 
     return convert
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 from model.arrays import Array
@@ -10,6 +11,7 @@ from model.errors import GestaltError
 from model.geometry import distances, fit_similarity
 from model.gestalt.body import BodyModel, Mixture, upright_inputs
 from model.gestalt.body_variation import varied
+from model.motion.canonical import bridged
 from model.motion.joints import BONES, JOINTS, mirror_order
 from model.motion.motion import Motion
 from model.progress import Progress
@@ -20,6 +22,7 @@ FRAMES_PER_COMPONENT = 120
 ROUNDS = 8
 FLOOR_CM = 1.0  # no joint is ever expected more exactly than this
 SHRINKAGE = 0.05  # of each component's covariance toward that of all
+BRIDGE_SECONDS = 0.1  # from a point's last or next sighting
 CHUNK = 2000  # postures at a time, to bound the memory
 
 
@@ -27,7 +30,7 @@ def fit_body(clips: Sequence[Motion], rng: np.random.Generator, progress: Progre
     points = clips[0].points
     takes = [_whole_frames(clip) for clip in clips]
     frames = sum(map(len, takes))
-    wobble = _wobble(clips)
+    wobble = _wobble(takes, [clip.rate for clip in clips])
     parents = _tree(points, wobble, distances(takes[0][0]))
     children = np.flatnonzero(parents >= 0)
 
@@ -58,20 +61,23 @@ def fit_body(clips: Sequence[Motion], rng: np.random.Generator, progress: Progre
 
 
 def _whole_frames(clip: Motion) -> Array:
-    """The frames in which every point is seen."""
-    whole = clip.positions[np.isfinite(clip.positions).all(axis=(1, 2))]
-    if not len(whole):
-        raise GestaltError(f"{clip.name}: no frame shows all the points; train on fewer of them")
-    return whole
+    """The frames whose gaps can be bridged well: all with short gaps, and at least the best fifth."""
+    missing = np.isnan(clip.positions[..., 0])
+    if not missing.any():
+        return clip.positions
+    if missing.all(axis=0).any():
+        raise GestaltError(f"{clip.name}: {clip.points[missing.all(axis=0).argmax()]} is never seen")
+    guessed = np.max([distance_transform_edt(track) for track in missing.T], axis=0) / clip.rate
+    return bridged(clip.positions)[guessed <= max(BRIDGE_SECONDS, np.quantile(guessed, 0.2))]
 
 
-def _wobble(clips: Sequence[Motion]) -> Array:
+def _wobble(takes: Sequence[Array], rates: Sequence[float]) -> Array:
     """The root mean variance of each distance within a second."""
     variances = []
-    for clip in clips:
-        second, frames = max(2, round(clip.rate)), _whole_frames(clip)
-        for start in range(0, len(frames), second):
-            variances.append(distances(frames[start : start + second : max(1, second // 15)]).var(axis=0))
+    for take, rate in zip(takes, rates, strict=True):
+        second = max(2, round(rate))
+        for start in range(0, len(take), second):
+            variances.append(distances(take[start : start + second : max(1, second // 15)]).var(axis=0))
     return np.sqrt(np.mean(variances, axis=0))
 
 

@@ -43,7 +43,7 @@ def _origin(motion: Motion) -> Array:
     else:
         seen = np.isfinite(motion.positions[..., 0]).mean(axis=0)
         columns = list(np.flatnonzero(seen >= np.median(seen)))
-    return _bridged(motion.positions[:, columns]).mean(axis=1)
+    return bridged(motion.positions[:, columns]).mean(axis=1)
 
 
 def _facing(motion: Motion, origin: Array) -> Array:
@@ -61,7 +61,7 @@ def _facing(motion: Motion, origin: Array) -> Array:
     return facing
 
 
-def _bridged(positions: Array) -> Array:
+def bridged(positions: Array) -> Array:
     """Positions with their gaps filled by straight lines."""
     frames = np.arange(len(positions))
     tracks = positions.reshape(len(positions), -1).T.copy()

@@ -13,7 +13,6 @@ from app.views.stage.raster import paint_scene
 from model.run import Snapshot
 from model.settings.camera import CameraSettings
 
-VIEWS = ("seen", "understood", "rivals", "binding")
 USUAL_VIEWS = ("seen", "understood", "binding")
 PANEL_SIZE = (290, 500)  # in pixels, at which text and lines have the size that they have in the window
 SETTLED = 60.0  # seconds, after which nothing eases any more

@@ -185,7 +185,7 @@ def test_keys_pause_step_and_turn_the_camera(window, qtbot, until):
 
 def test_pointing_at_a_cell_lights_up_its_joint(window, qtbot, until):
     page = window.workspace.page
-    until(lambda: page.heatmap.chart and page.stage.director._bonds["search"].presence > 0.5)
+    until(lambda: page.heatmap.chart)
     grid = page.heatmap.chart.grids["search"]
     qtbot.mouseMove(page.heatmap, (grid.bottomLeft() + QPointF(3, -3)).toPoint())
     until(lambda: "right ankle" in [label.text for label in page.stage.canvas.scene.labels])

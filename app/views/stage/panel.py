@@ -119,12 +119,16 @@ class Panel:
             np.append(np.where(broken, DASHED, SOLID), np.full(len(joints), SOLID))[order],
         )
 
-    def name(self, points: Array, names: list[str], colour: str, ringed: bool = False) -> None:
+    def ring(self, points: Array, colour: str) -> None:
+        if len(points):
+            pixels, _ = self.lens.project(points)
+            self.scene.add(self.clip, pixels, pixels, 2.6 * DOT * self.weight, tinted(rgb(colour)), RING)
+
+    def name(self, points: Array, names: list[str], colour: str) -> None:
+        """Above each point, and clear of a ring."""
+        size, lift = (11, 2.6) if len(names) <= FEW_POINTS else (9, 1.2)
         pixels, _ = self.lens.project(points)
-        radius = (2.6 if ringed else 1.2) * DOT * self.weight
-        if ringed:
-            self.scene.add(self.clip, pixels, pixels, radius, tinted(rgb(colour)), RING)
-        for (x, y), name in zip(pixels.tolist(), names, strict=False):
-            if self.clip.contains(x, y) and math.isfinite(x):
-                size = (11 if ringed or len(names) <= FEW_POINTS else 9) * self.scale
-                self.scene.labels.append(Label(x, y - radius - 0.7 * size, name, colour, size))
+        pixels[:, 1] -= lift * DOT * self.weight + 0.7 * size * self.scale
+        for (x, y), name in zip(pixels.tolist(), names, strict=True):
+            if math.isfinite(x) and self.clip.contains(x, y):
+                self.scene.labels.append(Label(x, y, name, colour, size * self.scale))

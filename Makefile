@@ -8,7 +8,7 @@ LIBRARIES := libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libxkbcommon-x11-0 libx
 	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
 TEST_LIBRARIES := xvfb xauth
 
-.PHONY: run test lint benchmark install install-dev pins docs
+.PHONY: run test lint benchmark install install-dev libraries pins docs
 
 run: install
 	$(BIN)/gestalt $(ARGS)
@@ -31,15 +31,18 @@ docs: install
 install: .venv/installed
 
 install-dev: .venv/installed-dev
+	@$(call install-missing,$(TEST_LIBRARIES))
 
-.venv/installed: pyproject.toml constraints.txt
+libraries:
 	@$(call install-missing,$(LIBRARIES))
+
+.venv/installed: pyproject.toml constraints.txt | libraries
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable '.[video]'
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	@$(call install-missing,$(TEST_LIBRARIES))
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@
 

@@ -88,7 +88,11 @@ def _write_rows(
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(escape, header))
-    writer.writerows(map(_cell, row) for row in rows)
+    for row in rows:
+        if isinstance(row, np.ndarray) and row.dtype == float and len(row) > 1:  # three times as fast
+            file.write(delimiter.join(map(repr, row.tolist())).replace("nan", "") + "\n")
+        else:
+            writer.writerow(map(_cell, row))
 
 
 def _cell(value: Any) -> Any:

@@ -1,15 +1,18 @@
 """A capture as tracks: stretches over which a dot is surely one and the same marker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from model.arrays import Array
 from model.motion.motion import Motion
 
 JUMP_CM = 3.0  # a dot that lands this far from where it was heading has become another
 JOLT = 8000.0  # cm/s², the most that a limb's acceleration adds to that
+FASTEST = 1000.0  # cm/s
+SHUFFLED = 0.1  # the share of faster steps beyond which the columns mean nothing
 BRIDGE_SECONDS = 0.1  # the longest gap across which two fragments are joined
 BRIDGE_CM = 1.0  # how closely they must line up, and
 BRIDGE_SPEED = 15.0  # by how many cm/s that loosens with the gap
@@ -45,6 +48,33 @@ class Tracks:
 
 
 def find_tracks(motion: Motion) -> Tracks:
+    """Trusts the columns, unless they hold the dots in ever new orders."""
+    steps = np.linalg.norm(np.diff(motion.positions[:1000], axis=0), axis=-1)
+    if (steps > JUMP_CM + FASTEST / motion.rate).sum() <= SHUFFLED * np.isfinite(steps).sum():
+        return _tracks_in_columns(motion)
+    order = _followed(motion.positions)
+    tracks = _tracks_in_columns(
+        replace(motion, positions=np.take_along_axis(motion.positions, order[..., None], 1))
+    )
+    return replace(tracks, motion=motion, owner=np.take_along_axis(tracks.owner, order.argsort(), 1))
+
+
+def _followed(positions: Array) -> Array:
+    """(frames, columns) the order in which each frame's dots best continue those of the frames before."""
+    order = np.tile(np.arange(positions.shape[1]), (len(positions), 1))
+    last = expected = positions[0]
+    for frame, dots in enumerate(positions[1:], 1):
+        lanes, columns = np.flatnonzero(np.isfinite(last[:, 0])), np.flatnonzero(np.isfinite(dots[:, 0]))
+        misses = np.linalg.norm(expected[lanes, None] - dots[columns], axis=-1)
+        kept, taken = linear_sum_assignment(np.minimum(misses, 10 * JUMP_CM))
+        free = np.setdiff1d(order[0], lanes[kept])
+        order[frame, lanes[kept]], order[frame, free] = columns[taken], np.setdiff1d(order[0], columns[taken])
+        now = dots[order[frame]]
+        last, expected = now, now + np.nan_to_num(now - last).clip(-2 * JUMP_CM, 2 * JUMP_CM)
+    return order
+
+
+def _tracks_in_columns(motion: Motion) -> Tracks:
     """Cuts every column at its gaps and jumps, and joins again the fragments that plainly continue."""
     seen = np.isfinite(motion.positions[..., 0])
     goes_on = np.zeros((len(motion) + 1, len(motion.points)), bool)

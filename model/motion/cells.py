@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -11,23 +12,34 @@ from model.arrays import Array
 from model.motion.limits import MAX_VALUE, check_size
 from model.motion.text import Text, quoted
 
-GAPS = frozenset(
-    ["", "nan", "na", "n/a", "#n/a", "null", "none"]
-)  # as R, Excel, MATLAB and Python write them
+# As R, Excel, MATLAB and Python write them.
+GAPS = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "none"])
 CELLS_AT_ONCE = 100_000
+# Thousands are surely meant only where another mark follows, as in 1,702.25.
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*(?!(?P=mark))[.,]\d+")
 
 Row = tuple[int, list[str]]  # its line and its cells
 
 
 def rows(text: Text, delimiter: str, after: int = 0) -> Iterator[Row]:
-    """The rows that hold something. A space as delimiter stands for any run of blanks."""
-    lines: Iterable[str] = (line for _, block in text.blocks(after) for line in block)
+    """The rows that hold something."""
+    lines = (line for _, block in text.blocks(after) for line in block)
+    return _rows(text, lines, delimiter, after)
+
+
+def split(text: Text, number: int, line: str, delimiter: str) -> list[str]:
+    """The cells of one line."""
+    return next(_rows(text, [line], delimiter, number - 1), (number, []))[1]
+
+
+def _rows(text: Text, lines: Iterable[str], delimiter: str, after: int) -> Iterator[Row]:
+    """A space as delimiter stands for any run of blanks."""
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            if any(map(str.strip, cells)) and not cells[0].startswith("# "):
+            if any(map(str.strip, cells)):
                 yield after + reader.line_num, cells
     except csv.Error as error:
         raise text.error(f"the row cannot be split into cells: {error}", after + reader.line_num) from None
@@ -94,6 +106,8 @@ class _Parser:
     def _cell(self, cell: str, column: int, line: int) -> float:
         if cell.strip().lower() in GAPS:
             return math.nan
+        if grouped := _GROUPED.fullmatch(cell.strip()):
+            cell = cell.replace(grouped["mark"], "")
         self.marks |= {mark for mark in ".," if mark in cell}
         if len(self.marks) == 2 and is_number(cell.replace(",", "").replace(".", "")):
             cause = "the numbers have both points and commas; save them without thousands separators"

@@ -10,7 +10,7 @@ import numpy as np
 from model.arrays import Array
 from model.errors import FileError
 from model.motion.capture import Capture, distinct
-from model.motion.cells import GAPS, check_whole, is_number, read_numbers, rows
+from model.motion.cells import GAPS, check_whole, is_number, read_numbers, rows, split
 from model.motion.limits import check_size
 from model.motion.rigs import toolbox_columns
 from model.motion.table import TITLE_LINES
@@ -64,10 +64,18 @@ def read_npy(path: Path, dims: str) -> Capture:
 def _first_row(text: Text) -> tuple[int, str]:
     """The line and the delimiter of the first row of numbers. Commas come late: they may be decimal."""
     opening = list(islice(text.lines(), TITLE_LINES))
-    for number, line in opening:
+    for index, (number, line) in enumerate(opening):
         for delimiter in "\t;|, ":
-            cells = [cell.strip().strip('"').lower() for cell in line.split(delimiter.strip(" ") or None)]
-            if sum(map(is_number, cells)) > 1 and all(is_number(cell) or cell in GAPS for cell in cells):
+            cells = split(text, number, line, delimiter)
+            if sum(map(is_number, cells)) > 1 and all(
+                is_number(c) or c.strip().lower() in GAPS for c in cells
+            ):
+                # Rows above that are half numbers are no title, but frames with a fault to be named.
+                for above, title in reversed(opening[:index]):
+                    others = split(text, above, title, delimiter)
+                    if len(others) != len(cells) or 2 * sum(map(is_number, others)) < len(cells):
+                        break
+                    number = above
                 return number, delimiter
     example = "a header such as time,head_x,head_y,head_z"
     raise text.error(

@@ -1,7 +1,6 @@
 """The points table: a row a frame, with the columns time, <name>_x, <name>_y and, in 3D, <name>_z."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from model.motion.axes import UNITS_CM
 from model.motion.capture import Capture
-from model.motion.cells import check_whole, read_numbers, rows
+from model.motion.cells import check_whole, read_numbers, rows, split
 from model.motion.limits import check_size
 from model.motion.motion import Motion
 from model.motion.text import Text, quoted
@@ -30,21 +29,30 @@ _TIME = re.compile(
 
 
 def find_header(text: Text) -> tuple[int, str] | None:
-    """The header's line and the delimiter: the first line to name an x and a y of one point."""
+    """The header's line and the delimiter: whichever name the most points with an x and a y."""
+    header, most = None, 0
     for number, line in islice(text.lines(), TITLE_LINES):
-        check_size(text.path, 1, max(map(line.count, ",;\t")) // 4, number)
-        if "x" in line.lower():
-            for delimiter in [*sorted(",;\t|", key=line.count, reverse=True), " "]:
-                found = map(_coordinate, next(rows(text, delimiter, number - 1), (0, []))[1])
-                named = {(match["name"].lower(), match["axis"].lower()) for match in found if match}
-                if any((name, "y") in named for name, axis in named if axis == "x"):
-                    return number, delimiter
-    return None
+        check_size(text.path, 1, max(map(line.count, ",;\t ")) // 20, number)
+        if "x" not in line.lower():
+            continue
+        for delimiter in [*sorted(filter(line.count, ",;\t|"), key=line.count, reverse=True), " "]:
+            cells = split(text, number, line, delimiter)
+            named = {(m["name"].lower(), m["axis"].lower()) for m in map(_coordinate, cells) if m}
+            count = sum((name, "y") in named for name, axis in named if axis == "x")
+            count += count and any(_TIME.fullmatch(cell.strip()) for cell in cells)
+            if count > most:
+                header, most = (number, delimiter), count
+            if count:
+                break
+    return header
 
 
 def read_table(text: Text, line: int, delimiter: str) -> Capture:
     table = rows(text, delimiter, line - 1)
     _, header = next(table)
+    header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
+    if delimiter == " " and header[0] == "#":
+        del header[0]
     points, columns, unit_cm = _layout(text, header, line)
     clock = next((match for cell in header if (match := _TIME.fullmatch(cell.strip()))), None)
     if clock:
@@ -62,11 +70,8 @@ def read_table(text: Text, line: int, delimiter: str) -> Capture:
 def write_table(path: Path | str, motion: Motion) -> None:
     header = ["time", *(f"{point}_{axis}" for point in motion.points for axis in "xyz"[: motion.dims])]
 
-    def frames() -> Iterator[list[float]]:
-        for time, positions in zip(motion.time.round(9).tolist(), motion.positions, strict=True):
-            yield [time, *np.round(positions, DIGITS).ravel().tolist()]
-
-    write_csv(path, header, frames())
+    timed = zip(motion.time.round(9), motion.positions, strict=True)
+    write_csv(path, header, (np.append(time, positions.round(DIGITS)) for time, positions in timed))
 
 
 def _coordinate(cell: str) -> re.Match[str] | None:

@@ -28,7 +28,7 @@ def raw_capture(motion, seed, ghosts=5, gaps=(0.0, 0.25)):
 
 
 def _ghost(motion, kind, rng):
-    """A reflection in the room, a dot that wanders about the body, or a shiny spot 4 to 12 cm from a marker."""
+    """A reflection in the room, a dot that wanders about the body, or a spot 4 to 12 cm from a marker."""
     middle = np.nanmean(motion.positions, axis=1)
     if kind == 0:
         return rng.choice(middle) + rng.normal(0, 40, 3) + rng.normal(0, 0.05, middle.shape)

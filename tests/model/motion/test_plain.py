@@ -41,6 +41,10 @@ def test_the_thesis_plain_2d_columns(read, text):
     assert read("a.txt", text).positions[0].tolist() == [[1.5, 2.25], [3.5, -4.25]]
 
 
+def test_a_faulty_first_row_is_not_taken_for_a_title(refusal):
+    assert "line 1: '#DIV/0!'" in refusal("a.txt", PLAIN.replace("1.5", "#DIV/0!"))
+
+
 def test_a_file_for_each_agent(read, refusal, tmp_path):
     (other := tmp_path / "prey.csv").write_text("x,y\n5,6\n7,8\n")
     motion = read("hunter.csv", "1,2\n3,4\n", beside=[str(other)])

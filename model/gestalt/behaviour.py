@@ -51,7 +51,7 @@ class Behaviour(nn.Module):
     ) -> "Behaviour":
         from model.gestalt.behaviour_training import fit_behaviour
 
-        return fit_behaviour(clips, codes, actions, settings.behaviour, settings.seed, progress, losses)
+        return fit_behaviour(clips, codes, actions, settings, progress, losses)
 
     def tensors(self) -> dict[str, Tensor]:
         return dict(self.state_dict())

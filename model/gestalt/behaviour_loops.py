@@ -103,7 +103,7 @@ class Imagination:
         """One frame. Returns the body with the imagined ones in their places, and whether a tick began."""
         changed, active = action != self.action, action >= 0
         begun = np.flatnonzero(changed & active)
-        for row in begun:
+        for row in begun.tolist():
             self._begin(row, action[row], recognition, seconds[row])
         self.action = action
         if not active.any():
@@ -157,7 +157,7 @@ class Imagination:
         best = np.unravel_index((unexplained * HABIT[:, None]).argmin(), unexplained.shape)
         if unexplained[best] > 0.6 * seen[ticks].var(axis=0).sum():  # something else was seen
             return 1, 0
-        return TEMPOS[best[0]], miss[best].mean(axis=0)
+        return float(TEMPOS[best[0]]), miss[best].mean(axis=0)
 
     def _catch_up(self) -> bool:
         """Runs the LSTM until every phase is within its path. Returns whether it ran."""

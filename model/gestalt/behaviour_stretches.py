@@ -14,16 +14,17 @@ from model.arrays import Array
 from model.geometry import euler_matrix
 from model.gestalt.behaviour import TICK
 from model.gestalt.body_variation import varied
-from model.motion.joints import JOINTS, mirror_order
+from model.motion.joints import JOINTS, mirror_order, sides
 from model.motion.motion import Motion
 
 FINE = 4  # samples of a track in each tick
 TICKS = 19  # of a stretch: a little over a second
 LEAD = 4  # ticks for which a stretch may stand still before or after its clip
-SPEEDS = (0.65, 1.45)
+SLOWEST, FASTEST = 0.65, 1.45
 CYCLE_TICKS = (7, 32)  # the shortest and the longest cycle
 SEAM = 0.15  # the cost of a gap between a cycle's ends, against its range of motion
 BORROWED = 0.4  # the share of stretches whose upper body is blended with another's
+BORROWED_LIMBS = {"shoulder": 0.25, "hip": 0}  # another leg would make it another action
 UPPER_BODY = np.array([[not joint.endswith(("pelvis", "hip", "knee", "ankle"))] for joint in JOINTS])
 STILL, JUMBLED = 0.25, 0.1  # shares of the other motions that are made up so
 
@@ -49,7 +50,7 @@ def track(clip: Motion) -> Array:
 def cycle(track: Array) -> Array:
     """The part that best repeats, with much motion and a small seam, bent so that it closes."""
     flat = track[: round(20 * FINE / TICK)].reshape(-1, track[0].size).astype(float)  # 20 s will do
-    state = np.hstack([flat, 1.5 * FINE * np.gradient(flat, axis=0)])
+    state = np.hstack([flat, np.gradient(flat, 1 / (1.5 * FINE), axis=0)])
     start, stop = np.triu_indices(len(flat), min(FINE * CYCLE_TICKS[0], len(flat) - 1))
     start, stop = (index[stop - start <= FINE * CYCLE_TICKS[1]] for index in (start, stop))
     sums, squares = (
@@ -65,14 +66,29 @@ def cycle(track: Array) -> Array:
 
 def typical(cycles: Sequence[Array]) -> Array:
     """The cycle whose posture and range of motion are nearest to those of the others."""
-    traits = np.array([[one.mean(axis=0), 3 * one.std(axis=0)] for one in cycles]).reshape(len(cycles), -1)
-    return cycles[cdist(traits, traits).sum(axis=1).argmin()]
+    return cycles[_unlikeness(cycles, cycles).sum(axis=1).argmin()]
+
+
+def sides_matter(cycles: Sequence[Array], points: tuple[str, ...]) -> bool:
+    """Whether one action's cycle is much like another's mirror image, as with a left and a right wave."""
+    mirrored = [_mirrored(one, points) for one in cycles]
+    return bool((_unlikeness(mirrored, cycles) < 0.5 * _unlikeness(cycles, cycles)).any())
+
+
+def _unlikeness(*groups: Sequence[Array]) -> Array:
+    """Of each cycle of the first group to each of the second."""
+    return cdist(*([np.ravel([one.mean(axis=0), 3 * one.std(axis=0)]) for one in group] for group in groups))
+
+
+def _mirrored(bodies: Array, points: tuple[str, ...]) -> Array:
+    return bodies[..., mirror_order(points), :] * np.array([-1, 1, 1], np.float32)[: bodies.shape[-1]]
 
 
 def make_stretches(
     named: Sequence[Sequence[Array]],
     unnamed: Sequence[Array],
     points: tuple[str, ...],
+    mirror: bool,
     count: int,
     rng: np.random.Generator,
 ) -> Stretches:
@@ -84,7 +100,7 @@ def make_stretches(
     bodies[-1, :made_up] = _senseless(_cut(everything, made_up, rng)[0], rng)
     recorded = np.zeros(bodies.shape[:2], bool)
     recorded[-1, made_up:] = True
-    bodies = _seen(_restyled(np.concatenate(bodies), points, rng), rng).reshape(bodies.shape)
+    bodies = _seen(_restyled(np.concatenate(bodies), points, mirror, rng), rng).reshape(bodies.shape)
     return Stretches(bodies, begun, recorded)
 
 
@@ -92,7 +108,7 @@ def _cut(tracks: Sequence[Array], count: int, rng: np.random.Generator) -> tuple
     """Stretches at uneven speeds. Beyond its ends a track stands still."""
     lengths = np.array([len(one) for one in tracks])
     chosen = rng.choice(len(tracks), count, p=lengths**0.5 / (lengths**0.5).sum())
-    log_speed = rng.uniform(*np.log(SPEEDS), (count, 1)) + 0.15 * _sway((count, TICKS), rng)
+    log_speed = rng.uniform(np.log(SLOWEST), np.log(FASTEST), (count, 1)) + 0.15 * _sway((count, TICKS), rng)
     time = FINE * np.exp(log_speed).cumsum(axis=1)
     last = lengths[chosen, None] - 1
     spare = last - time[:, -1:]
@@ -108,29 +124,28 @@ def _senseless(bodies: Array, rng: np.random.Generator) -> Array:
     mean = bodies.mean(axis=1, keepdims=True)
     donors = rng.integers(points, size=(count, 1, points, 1))
     jumble = np.take_along_axis(bodies - mean, donors, axis=2) @ rng.normal(0, 0.8, (count, 1, dims, dims))
-    displaced = mean + 0.3 * mean.std() * rng.normal(size=mean.shape) * rng.random((count, 1, 1, 1))
-    still = rng.random((count, 1, 1, 1)) < STILL / (STILL + JUMBLED)
+    displaced = mean + 0.3 * mean.std() * rng.normal(size=mean.shape) * _uniform(0, 1, count, rng)
+    still = _uniform(0, 1, count, rng) < STILL / (STILL + JUMBLED)
     return np.where(still, bodies[:, :1], displaced + jumble)
 
 
-def _restyled(bodies: Array, points: tuple[str, ...], rng: np.random.Generator) -> Array:
+def _restyled(bodies: Array, points: tuple[str, ...], mirror: bool, rng: np.random.Generator) -> Array:
     """Other people: larger or smaller movements, the other side, other proportions."""
     count, _, _, dims = bodies.shape
-    start = bodies[:, :1] + rng.random((count, 1, 1, 1)) * (
-        bodies.mean(axis=1, keepdims=True) - bodies[:, :1]
-    )
-    bodies = start + (bodies - start) * rng.uniform(0.65, 1.25, (count, 1, 1, 1))
-    twins = mirror_order(points)
-    if points == JOINTS and dims == 3:
+    first, mean = bodies[:, :1], bodies.mean(axis=1, keepdims=True)
+    rest = first + _uniform(0, 1, count, rng) * (mean - first)
+    bodies = rest + (bodies - rest) * _uniform(0.65, 1.25, count, rng)
+    if mirror and points == JOINTS and dims == 3:
         # The legs say most about an action, and people differ most in what they do above them.
-        borrowed = rng.uniform(0.3, 1, (count, 1, 1, 1)) * (rng.random((count, 1, 1, 1)) < BORROWED)
+        borrowed = _uniform(0.3, 1, count, rng) * (_uniform(0, 1, count, rng) < BORROWED)
         bodies += borrowed * UPPER_BODY * (rng.permutation(bodies) - bodies)
         seed = rng.integers(2**32)  # the same draws at every tick keep each stretch one person
-        bodies = np.stack([varied(tick, np.random.default_rng(seed)) for tick in bodies.swapaxes(0, 1)], 1)
-    elif twins != sorted(twins) and dims == 3:
-        bodies = np.where(rng.random((count, 1, 1, 1)) < 0.5, bodies[:, :, twins] * [-1, 1, 1], bodies)
+        for tick in range(TICKS):
+            bodies[:, tick] = varied(bodies[:, tick], np.random.default_rng(seed), BORROWED_LIMBS)
+    elif mirror and any(sides(points)) and dims == 3:
+        bodies[::2] = _mirrored(bodies[::2], points)
     size = rng.normal(0, 0.06, (count, 1, 1, 1)) + rng.normal(0, 0.04, (count, 1, 1, dims))
-    return (bodies * np.exp(size)).astype(np.float32)
+    return bodies * np.exp(size, dtype=np.float32)
 
 
 def _seen(bodies: Array, rng: np.random.Generator) -> Array:
@@ -139,15 +154,21 @@ def _seen(bodies: Array, rng: np.random.Generator) -> Array:
     unit = bodies.std() / 30  # about a centimetre on a person
     angles = rng.normal(size=(count, 1, 3)) + 0.5 * _sway((count, ticks, 3), rng)
     turn = euler_matrix(angles * np.radians([5, 12, 4]) * [dims == 3, dims == 3, 1])[..., :dims, :dims]
-    guessed = rng.random((count, 1, points, 1)) < 0.2 * (rng.random((count, 1, 1, 1)) < 0.3)
+    guessed = rng.random((count, 1, points, 1)) < 0.2 * (_uniform(0, 1, count, rng) < 0.3)
     lost = (guessed * rng.random(guessed.shape)).astype(np.float32)
     bodies = bodies + lost * (bodies.mean(axis=1, keepdims=True) - bodies)
     shake = 0.7 * _sway(bodies.shape, rng) + 0.4 * rng.standard_normal(bodies.shape, np.float32)
-    shake *= rng.random((count, 1, 1, 1)) + 2 * lost
-    shake += 1.5 * rng.normal(size=(count, 1, points, dims)) + _sway((count, ticks, 1, dims), rng) * lost.max(
-        2, keepdims=True
-    )
+    shake *= _uniform(0, 1, count, rng) + 2 * lost
+    shake += 1.5 * rng.normal(size=(count, 1, points, dims))
+    shake += _sway((count, ticks, 1, dims), rng) * lost.max(
+        axis=2, keepdims=True
+    )  # the origin is guessed too
     return bodies @ turn.astype(np.float32) + unit * shake
+
+
+def _uniform(low: float, high: float, count: int, rng: np.random.Generator) -> Array:
+    """A number for each stretch."""
+    return rng.uniform(low, high, (count, 1, 1, 1)).astype(np.float32)
 
 
 def _sway(shape: tuple[int, ...], rng: np.random.Generator) -> Array:

@@ -7,12 +7,21 @@ import torch
 from torch import Tensor, nn
 
 from model.gestalt.behaviour import LEAK, TICK, Behaviour, prediction_error, support, whole
-from model.gestalt.behaviour_stretches import FINE, TICKS, Stretches, cycle, make_stretches, track, typical
+from model.gestalt.behaviour_stretches import (
+    FINE,
+    TICKS,
+    Stretches,
+    cycle,
+    make_stretches,
+    sides_matter,
+    track,
+    typical,
+)
 from model.gestalt.codes import Codes, tensor
 from model.gestalt.descent import Losses, descend
 from model.motion.motion import Motion
 from model.progress import Progress
-from model.settings.behaviour import BehaviourTraining
+from model.settings.training import TrainingSettings
 from model.stages import part
 
 VAE_BATCH, VAE_RATE, KL_WEIGHT = 64, 2e-3, 0.1
@@ -32,12 +41,12 @@ def fit_behaviour(
     clips: Sequence[Motion],
     codes: Codes,
     actions: Sequence[str],
-    settings: BehaviourTraining,
-    seed: int,
+    training: TrainingSettings,
     progress: Progress,
     losses: Losses,
 ) -> Behaviour:
     progress(0, "Varying the actions")
+    settings, points = training.behaviour, clips[0].points
     steps = settings.steps or min(round(150 * len(actions) ** 1.5), 3000)
     named = [[track(clip) for clip in clips if clip.action == action] for action in actions]
     unnamed = [track(clip) for clip in clips if clip.action not in actions]
@@ -47,22 +56,24 @@ def fit_behaviour(
         [*tracks, *(np.tile(one, (3, 1, 1)) for one in own)]
         for tracks, own in zip(named, cycles, strict=True)
     ]
-    points = clips[0].points
+    loops = [typical(own) for own in cycles]
+    mirror = training.mirror and not sides_matter(loops, points)
     count = min(steps, 1 + MOST_VALUES // ((len(actions) + 1) * TICKS * len(points) * codes.dims))
-    stretches = make_stretches(named, unnamed, points, count, np.random.default_rng(seed))
-    bodies = tensor(stretches.bodies)
+    stretches = make_stretches(named, unnamed, points, mirror, count, np.random.default_rng(training.seed))
+    bodies = torch.from_numpy(stretches.bodies)
 
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(training.seed)
         sizes = (settings.hidden, settings.latent, settings.cells)
         behaviour = Behaviour(len(points), codes.dims, sum(codes.cells.values()), len(actions), *sizes)
         _fit_vae(behaviour, codes, bodies.flatten(0, 1), steps, part(progress, 0.05, 0.25), losses)
         with torch.no_grad():
-            chunks = bodies.flatten(0, 1).split(16)
-            seen = torch.cat([_encode(behaviour, codes, chunk[:, :-1], chunk[:, 1:]) for chunk in chunks])
-            seen = seen.unflatten(0, bodies.shape[:2])
-            loops = [tensor(typical(own)) for own in cycles]
-            ideals = [_encode(behaviour, codes, loop.roll(FINE, 0), loop) for loop in loops]
+            seen = torch.empty(*bodies.shape[:2], TICKS - 1, settings.latent)
+            for action, own in enumerate(bodies):
+                progress(0.25 + 0.05 * action / len(bodies), "Encoding the actions")
+                for chunk, code in zip(own.split(16), seen[action].split(16), strict=True):
+                    code[:] = _encode(behaviour, codes, chunk[:, :-1], chunk[:, 1:])
+            ideals = [_encode(behaviour, codes, loop.roll(FINE, 0), loop) for loop in map(tensor, loops)]
         watching = Watching(behaviour, seen, stretches)
         imagining = Imagining(behaviour, seen, ideals)
         parameters = [*behaviour.lstm.parameters(), *behaviour.output.parameters()]
@@ -129,9 +140,8 @@ class Watching:
         fate = torch.rand(rows.shape)
         last, cells = (state.detach() * (fate < 0.4)[:, None, None] for state in self.state)
         drawn = (torch.randperm(len(rows)) + torch.randint(other + 2, ())) % (other + 2)
-        self.action = torch.where(
-            fate < 0.25, self.action, drawn.clamp(max=other)
-        )  # other motions count twice
+        drawn = drawn.clamp(max=other)  # other motions are the most varied, and come twice as often
+        self.action = torch.where(fate < 0.25, self.action, drawn)
         chosen = (self.action, torch.randint(self.seen.shape[1], rows.shape))
         codes, begun = self.seen[chosen].transpose(0, 1), self.begun[chosen].T
         predicted, self.state = self.behaviour.predict(codes[:-1], (last, cells))
@@ -150,9 +160,8 @@ class Imagining:
     def __init__(self, behaviour: Behaviour, seen: Tensor, ideals: Sequence[Tensor]) -> None:
         self.behaviour, self.seen = behaviour, seen
         self.action = torch.arange(len(ideals)).repeat(len(GUIDANCE))
-        self.ideal = nn.utils.rnn.pad_sequence(list(ideals), True, 1e3)[
-            self.action
-        ]  # (chains, phases, latent)
+        padded = nn.utils.rnn.pad_sequence(list(ideals), batch_first=True, padding_value=1e3)  # never nearest
+        self.ideal = padded[self.action]  # (chains, phases, latent)
         self.period = torch.tensor([len(ideal) for ideal in ideals])[self.action, None]
         self.variance = torch.stack([ideal.var(0).sum() + 0.1 for ideal in ideals])[self.action, None]
         self.rows = torch.arange(len(self.action))[:, None]

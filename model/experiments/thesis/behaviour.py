@@ -7,7 +7,8 @@ with no reset between them. In all experiments but the first, the VAE's input is
 frames of each action, and the imagined body becomes the target for binding and perspective.
 
 As in the thesis, the inferred action is the best of the three, even where none fits well. It is judged at
-frame 100, when the loop closes.
+frame 100, when the loop closes. Final errors are means over the last quarter of the sequence, in which the
+dance is imagined. An ordering holds if it is over two standard errors, across networks.
 """
 
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,7 @@ from model.experiments import plots
 from model.experiments.context import Arrays, Context
 from model.experiments.outcomes import FBE, OD
 from model.experiments.record import first_step, train
-from model.experiments.results import Claim, Figure, Result, Table, duration, spread, tidy
+from model.experiments.results import Claim, Figure, Result, Table, duration, exceeds, spread, tidy
 from model.experiments.thesis.materials import POINTS, training_walk
 from model.experiments.thesis.protocol import (
     FBE_CRITERION,
@@ -30,6 +31,7 @@ from model.experiments.thesis.protocol import (
     THINNING,
     TURNING,
     Changes,
+    settled,
     training_settings,
     viewed,
 )
@@ -58,7 +60,7 @@ TABLE_4_6 = {
     2: Setup(),
     3: Setup(perspective="inferred", rule=TURNING),
     4: Setup(binding="inferred"),
-    5: Setup("raw values", binding="inferred", codes=RAW, rule={"binding_rate": 1}),
+    5: Setup("raw values", binding="inferred", codes=RAW, rule={"binding_rate": 0.3}),
     6: Setup("posture alone", binding="inferred", codes={"codes.direction": False, "codes.magnitude": False}),
 }
 
@@ -107,6 +109,11 @@ def _right(runs: Arrays) -> Array:
 def _confusion(runs: Arrays) -> Array:
     """(true, inferred) shares of all frames."""
     return (runs["belief"].argmax(axis=-1)[..., None] == np.arange(len(ACTIONS))).mean(axis=(0, 1, 3))
+
+
+def _settled(values: Array) -> Array:
+    """From (..., actions, frames)."""
+    return settled(values.reshape(*values.shape[:-2], -1))
 
 
 def _count(right: Array) -> str:
@@ -213,10 +220,8 @@ def _table(runs: dict[int, Arrays]) -> Table:
             "Binding": setup.binding,
             "Perspective": setup.perspective,
             "Actions right": _count(_right(runs[number])),
-            "Final FBE": spread(runs[number]["fbe"][..., -1, -1]) if setup.binding == "inferred" else "",
-            "Final OD": spread(runs[number]["od"][..., -1, -1], "°")
-            if setup.perspective == "inferred"
-            else "",
+            "Final FBE": spread(_settled(runs[number]["fbe"])) if setup.binding == "inferred" else "",
+            "Final OD": spread(_settled(runs[number]["od"]), "°") if setup.perspective == "inferred" else "",
         }
         for number, setup in TABLE_4_6.items()
     ]
@@ -260,17 +265,18 @@ def _action_claims(losses: Array, runs: dict[int, Arrays]) -> list[Claim]:
 def _adaptation_claims(runs: dict[int, Arrays]) -> list[Claim]:
     od = _by_angle(runs[3]["od"])
     steps = first_step(od.reshape(*od.shape[:3], -1) < TURNED_BACK)
+    last = od[..., -1, -1]
     medians = np.median(steps, axis=(1, 2))
-    fbe = {number: runs[number]["fbe"][..., -1, -1] for number in (4, 5, 6)}
+    fbe = {number: _settled(runs[number]["fbe"]) for number in (4, 5, 6)}
     right = {number: _right(part) for number, part in runs.items()}
     belief = {number: runs[number]["belief"][..., 0, :PRESENCE, 0].mean(axis=-1) for number in (2, 4)}
-    joints = runs[4]["right"][..., -1, -1]
+    joints = _settled(runs[4]["right"])
     return [
         Claim(
             "The perspective is found while the action is inferred and imagined (Fig. 4.15).",
             f"a mean final OD under {TURNED_BACK}°, and 90% of the actions right",
-            f"{spread(od[..., -1, -1], '°')}; {_count(right[3])}",
-            od[..., -1, -1].mean() < TURNED_BACK and right[3].mean() >= 0.9,
+            f"{spread(_settled(od), '°')} ({spread(last, '°')} at the very end); {_count(right[3])}",
+            _settled(od).mean() < TURNED_BACK and right[3].mean() >= 0.9,
         ),
         Claim(
             "Larger rotations take longer, also while the action is inferred (Fig. 4.15).",
@@ -282,7 +288,7 @@ def _adaptation_claims(runs: dict[int, Arrays]) -> list[Claim]:
             "The action is harder to tell while the binding error is high (Fig. 4.16b).",
             f"less belief in the walk over its first {PRESENCE} frames in experiment 4 than in 2",
             f"{spread(belief[4], digits=2)} against {spread(belief[2], digits=2)}",
-            belief[4].mean() < belief[2].mean(),
+            exceeds(belief[2], belief[4]),
         ),
         Claim(
             "The binding is found although the VAE has input for a quarter of the time (Fig. 4.16c).",
@@ -301,13 +307,13 @@ def _adaptation_claims(runs: dict[int, Arrays]) -> list[Claim]:
                     f"{better} at binding against imagination (Fig. 4.17).",
                     f"a lower final FBE in experiment 4 than in {number}",
                     f"{spread(fbe[4])} against {spread(fbe[number])}",
-                    fbe[4].mean() < fbe[number].mean(),
+                    exceeds(fbe[number], fbe[4]),
                 ),
                 Claim(
                     f"{better} at inferring the action (Fig. 4.17).",
                     f"more actions right in experiment 4 than in {number}",
                     f"{_count(right[4])} against {_count(right[number])}",
-                    right[4].sum() > right[number].sum(),
+                    exceeds(1 * right[4], 1 * right[number]),
                 ),
             )
         ),

@@ -11,6 +11,7 @@ from model.gestalt.files import load_model, save_model
 from model.gestalt.training import train
 from model.motion.canonical import canonical
 from model.motion.files import load_clip
+from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 from model.observers.interpreter import Interpreter
 from model.run import Run, Trial
@@ -33,15 +34,18 @@ def circling(action, seconds=2.0, rate=120, hertz=1.0):
     return Motion(action, ("a", "b", "c"), positions, time, action=action)
 
 
-def small_model(changes=None, actions=ACTIONS):
+def small_settings(changes):
     sizes = {"behaviour.hidden": 32, "behaviour.latent": 8, "behaviour.cells": 32, "behaviour.steps": 300}
-    settings = TrainingSettings().changed({"steps": 20, **sizes, **(changes or {})})
-    return train([circling(action) for action in actions], settings)
+    return TrainingSettings().changed({"steps": 20, **sizes, **changes})
+
+
+def small_model(changes):
+    return train([circling(action) for action in ACTIONS], small_settings(changes))
 
 
 @pytest.fixture(scope="module")
 def model():
-    return small_model()
+    return small_model({})
 
 
 def show(interpreter, bodies, settings=OPEN, rate=120):
@@ -182,6 +186,17 @@ def test_a_model_without_behaviour_still_reads_the_body(model):
 def test_ablated_models_name_the_action(ablation):
     ablated = small_model({f"codes.{name}": False for name in ablation})
     assert show(Interpreter(ablated, 1), circling("anticlockwise").positions)[0].action == 1
+
+
+def test_actions_that_differ_only_in_their_side_are_told_apart():
+    walk = canonical(load_clip(ClipSettings())).select(JOINTS)
+    waves = []
+    for side in ("left", "right"):
+        positions = np.repeat(walk.positions.mean(axis=0, keepdims=True), len(walk), axis=0)
+        positions[:, JOINTS.index(f"{side}_wrist"), 1] += 40 + 25 * np.sin(8 * walk.time)
+        waves.append(replace(walk, positions=positions, action=side))
+    model = train(waves, small_settings({"search": False}))
+    assert [show(Interpreter(model, 1), wave.positions[:120])[0].action for wave in waves] == [0, 1]
 
 
 def test_a_saved_model_imagines_the_same(model, tmp_path):

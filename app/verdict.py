@@ -28,7 +28,7 @@ def summary(snapshot: Snapshot, kind: str, cast: Cast) -> list[str]:
     action = action_name(percept, cast)
     if not snapshot.dots.visible.any():
         return [f"imagining {action}".strip() if percept.reading.imagining else "no dots"]
-    if not sees_body(percept):
+    if not sees_body(percept) and percept.rivals is not None:
         return ["no body seen"]
     if cast.pooled_cells:
         parts = []
@@ -39,4 +39,6 @@ def summary(snapshot: Snapshot, kind: str, cast: Cast) -> list[str]:
         parts = [f"{(percept.assignment >= 0).sum()} joints bound", f"{percept.confidence:.0%} sure"]
     if np.isfinite(off):
         parts.append(f"{off:.0f}° off")
+    if not sees_body(percept):
+        return [*parts, "unsure"]
     return [*parts, action] if action else parts

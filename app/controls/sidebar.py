@@ -16,6 +16,7 @@ STIMULUS = {  # title: whether it is open at first, and its settings
     "Display": (True, "size inverted flat travel"),
     "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble lifetime reshuffle"),
 }
+NEEDING_DEPTH = ("rotation_x", "rotation_y", "translation_z", "flat", "travel")
 WIDTH_IN_LETTERS = 36
 
 
@@ -35,6 +36,9 @@ class Sidebar(QScrollArea):
             )
         self._column.addWidget(ClipsSection(session, adding_clips))
         self._column.addStretch()
+        self._session = session
+        session.loaded.connect(self._suit_the_world)
+        self._suit_the_world()
 
     def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
         """A page's sections as one hidden widget, before or after the stimulus's."""
@@ -55,3 +59,8 @@ class Sidebar(QScrollArea):
             if section.isVisibleTo(self):
                 (section.expand if section.text() in titles else section.collapse)(animate=False)
         self.verticalScrollBar().setValue(0)
+
+    def _suit_the_world(self) -> None:
+        model = self._session.model
+        for name in NEEDING_DEPTH:
+            self.control(f"stimulus.{name}").setEnabled(model is None or model.dims == 3)

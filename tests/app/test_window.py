@@ -14,6 +14,7 @@ from app.views.stage.opengl import OpenGLCanvas
 from app.views.stage.raster import RasterCanvas
 from app.window import MainWindow
 from model.assets import ASSETS
+from model.settings.source import ClipSettings
 from tests.app.strain import Strain
 
 WALK = ASSETS / "motions" / "walk.amc"
@@ -156,6 +157,19 @@ def test_dropped_files_are_chained_and_become_recent(window, until):
     assert [action.text() for action in window.menus.recent.actions()] == [str(JACK), str(WALK)]
     window.menus.recent.actions()[0].trigger()
     until(showing(window, "jumping_jack"))
+
+
+def test_the_model_goes_with_what_is_opened(window, until):
+    for file, model in (("digit7", "digits"), ("jumping_jack", "actions")):
+        window.opener.open_clips([ClipSettings(file=file)])
+        until(showing(window, file))
+        assert window.session.settings.model == model
+    window.choose_preset("Double pendulum")
+    until(showing(window, "pendulum"))
+    assert not control(window, "stimulus.rotation_x").isEnabled()
+    window.opener.open_files([WALK])
+    until(lambda: window.session.moment.cast.dims == 3)
+    assert window.session.moment.cast.clips == ("walk",)
 
 
 def test_a_typed_value_acts_and_can_be_reset(window, qtbot, until):

@@ -28,6 +28,7 @@ class CodeBars(QWidget):
                 "The difference between seen and expected is the prediction error."
             )
         )
+        self.top = 1.0
         self.codes: dict[str, tuple[Array, Array]] = {}
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -37,17 +38,17 @@ class CodeBars(QWidget):
             painter.fillRect(self.rect(), QColor(colours.background))
             for (name, code), share in zip(self.codes.items(), shares, strict=True):
                 width = (self.width() - GAP * (len(shares) + 1)) * share / sum(shares)
-                seen, expected = (floor - 6) * np.clip(np.nan_to_num(code), 0, 1)
+                seen, expected = (floor - 6) * np.clip(np.nan_to_num(code) / self.top, 0, 1)
                 cell = width / len(seen)
                 edges = (left + cell * np.arange(len(seen))).tolist()
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.accent))
                 painter.drawRects(
-                    [QRectF(x, floor - h, cell - 1, h) for x, h in zip(edges, seen, strict=True)]
+                    [QRectF(x, floor - h, 0.8 * cell, h) for x, h in zip(edges, seen, strict=True)]
                 )
                 painter.setPen(QPen(QColor(colours.text), 2, c=Qt.PenCapStyle.FlatCap))
                 tops = zip(edges, floor - expected, strict=True)
-                painter.drawLines([QLineF(x, y, x + cell - 1, y) for x, y in tops])
+                painter.drawLines([QLineF(x, y, x + 0.8 * cell, y) for x, y in tops])
                 paint_labels(painter, [Label(left + width / 2, floor + 11, name, colours.muted, 11)])
                 left += width + GAP
 
@@ -73,6 +74,9 @@ class Codes(QWidget):
             self.joint.addItems([spoken(point) for point in self._points])
             self.joint.setCurrentIndex(len(self._points) - 1)
         reading, joint = moment.snapshot.percept.reading, self.joint.currentIndex()
+        pooled = bool(moment.cast.pooled_cells)  # one faint code for all points
+        self.joint.setHidden(pooled)
+        self.bars.top = max(float(reading.seen["posture"].max()), 0.01) if pooled else 1.0
         self.bars.codes = {
             name: (seen[joint], reading.expected[name][joint]) for name, seen in reading.seen.items()
         }

@@ -119,16 +119,25 @@ class Panel:
             np.append(np.where(broken, DASHED, SOLID), np.full(len(joints), SOLID))[order],
         )
 
+    def trails(self, places: Array) -> None:
+        """(times, joints, dims): in a world of few points, their paths show what they do."""
+        pixels, _ = self.lens.project(places)
+        age = np.linspace(0, 0.6, len(places))[:, None]
+        colours = tinted(rgb(self.theme.muted), np.broadcast_to(age, places.shape[:2]))
+        pixels = pixels.reshape(-1, 2)
+        self.scene.add(self.clip, pixels, pixels, 0.35 * DOT * self.weight, colours.reshape(-1, 4))
+
     def ring(self, points: Array, colour: str) -> None:
         if len(points):
             pixels, _ = self.lens.project(points)
             self.scene.add(self.clip, pixels, pixels, 2.6 * DOT * self.weight, tinted(rgb(colour)), RING)
 
     def name(self, points: Array, names: list[str], colour: str) -> None:
-        """Above each point, and clear of a ring."""
+        """Above each point, or below the lower ones of a few; and clear of a ring."""
         size, lift = (11, 2.6) if len(names) <= FEW_POINTS else (9, 1.2)
         pixels, _ = self.lens.project(points)
-        pixels[:, 1] -= lift * DOT * self.weight + 0.7 * size * self.scale
+        hanging = (pixels[:, 1] > pixels[:, 1].mean()) & (len(names) <= FEW_POINTS)
+        pixels[:, 1] += np.where(hanging, 1, -1) * (lift * DOT * self.weight + 0.7 * size * self.scale)
         for (x, y), name in zip(pixels.tolist(), names, strict=True):
             if math.isfinite(x) and self.clip.contains(x, y):
                 self.scene.labels.append(Label(x, y, name, colour, size * self.scale))

@@ -40,6 +40,8 @@ class PerceptPanels:
         panel.compass(2 if dots.flat else self.cast.dims)
         if not dots.visible.any():
             panel.announce("No dots")
+        if self.cast.dims == 2 and not ink:
+            panel.trails(np.array(self.bonds.trail))
         self._dots(panel, dots.position, bones=self.shot.camera.bones and not ink)
 
     def _understood(self, box: QRectF) -> None:
@@ -49,7 +51,11 @@ class PerceptPanels:
         panel = self.shot.panel(
             box, f"understood {self.kind}", percept.body if imagining or sure or groping else NOTHING
         )
-        note = "turned back, on the expected body" if sure or not groping else "no body seen in these dots"
+        note = (
+            "turned back, on the expected body"
+            if sure or not groping
+            else "unsure that these dots are a body"
+        )
         if imagining:
             note = f"imagined: {action_name(percept, self.cast) or 'no known action'}"
         alone = len(self.shot.snapshot.percepts) == 1

@@ -15,7 +15,7 @@ from model.settings.training import CodeSettings
 Gestalt = dict[str, Tensor]  # submodality -> (..., points, cells)
 
 OUTLIERS = 0.5  # percent of the data that may lie beyond each end of the cells
-REST = 0.02  # of the top speed; below it a direction fades out, as it would be mostly noise
+REST = 0.05  # of the top speed; below it a direction fades out, as it would be mostly noise
 FAINTEST = -30.0  # log activity; further down, subnormal floats would slow every product
 
 
@@ -34,6 +34,8 @@ class Codes(nn.Module):
     def __init__(self, dims: int, settings: CodeSettings) -> None:
         super().__init__()
         self.dims, self.settings = dims, settings
+        across = settings.posture_cells
+        self.sides = (across, max(2, settings.posture_levels or across), across)[:dims]  # of the posture grid
         self.register_buffer("low", -torch.ones(dims))
         self.register_buffer("high", torch.ones(dims))
         self.register_buffer("top_speed", torch.ones(()))
@@ -50,6 +52,8 @@ class Codes(nn.Module):
         positions = np.concatenate([clip.positions for clip in clips])
         speeds = np.linalg.norm(np.concatenate([clip.velocities() for clip in clips]), axis=-1)
         low, high = np.nanpercentile(positions, [OUTLIERS, 100 - OUTLIERS], axis=(0, 1))
+        if settings.reach:
+            low, high = np.minimum(low, -settings.reach), np.maximum(high, settings.reach)
         # An axis along which nothing moves still needs cells of some width.
         margin = np.maximum(0.1 * max((high - low).max(), 1e-3) - (high - low), 0) / 2
         codes.low, codes.high = tensor(low - margin), tensor(high + margin)
@@ -79,14 +83,14 @@ class Codes(nn.Module):
         """Reads (..., cells) back to (..., dims): exactly for one point's code, whatever its strength."""
         if not self.settings.population:
             return self.low + posture * (self.high - self.low)
-        side, axes = self.settings.posture_cells, range(-self.dims, 0)
-        grid = posture.unflatten(-1, [side] * self.dims)
-        profile = torch.stack([grid.sum([a for a in axes if a != axis]) for axis in axes], -2) + 1e-12
-        # For two neighbours, the log of their ratio is linear in the position. Active pairs count most.
-        between = torch.arange(side - 1) + 0.5 + self.settings.posture_breadth * profile.log().diff()
-        weight = profile[..., 1:] * profile[..., :-1]
-        place = (between * weight).sum(-1) / weight.sum(-1) / (side - 1)
-        return self.low + place * (self.high - self.low)
+        grid, axes, place = posture.unflatten(-1, self.sides), range(-self.dims, 0), []
+        for axis, side in zip(axes, self.sides, strict=True):
+            profile = grid.sum([other for other in axes if other != axis]) + 1e-12
+            # For two neighbours, the log of their ratio is linear in the position. Active pairs count most.
+            between = torch.arange(0.5, side - 1) + self.settings.posture_breadth * profile.log().diff()
+            weight = profile[..., 1:] * profile[..., :-1]
+            place.append((between * weight).sum(-1) / weight.sum(-1) / (side - 1))
+        return self.low + torch.stack(place, -1) * (self.high - self.low)
 
     def _tuned(self, name: str, value: Tensor) -> Tensor:
         """Eqs. 3.4 to 3.8, with distances in units of the spacing r."""
@@ -96,8 +100,11 @@ class Codes(nn.Module):
             squared = value.square().sum(-1, keepdim=True) + 1 - 2 * value @ self.directions.T
             squared = squared / self.direction_spacing**2
         else:
-            side = getattr(settings, f"{name}_cells")
-            squared, *others = (value[..., None] * (side - 1) - torch.arange(side)).square().unbind(-2)
+            sides = self.sides if name == "posture" else [settings.magnitude_cells]
+            squared, *others = (
+                (value[..., axis, None] * (side - 1) - torch.arange(side)).square()
+                for axis, side in enumerate(sides)
+            )
             for along in others:
                 squared = (squared[..., None] + along[..., None, :]).flatten(-2)
         activity = (squared * (-0.5 / breadth)).clamp(min=FAINTEST).exp()

@@ -38,8 +38,3 @@ def descend(
         loss.backward()
         optimiser.step()
         history.append(loss.item())
-
-
-def part(progress: Progress, start: float, stop: float) -> Progress:
-    """The progress of a stage that takes the whole from `start` to `stop`."""
-    return lambda share, doing: progress(start + share * (stop - start), doing)

@@ -1,15 +1,18 @@
 """Model files: safetensors, with a JSON description in the header. Opening one runs no code."""
 
 import json
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
+from model.assets import ASSETS
 from model.errors import FileError, GestaltError
 from model.gestalt.behaviour import Behaviour
 from model.gestalt.body import BodyModel
@@ -21,7 +24,7 @@ from model.settings.training import TrainingSettings
 
 FORMAT = 1
 SUFFIX = ".safetensors"
-FOLDER = Path(__file__).parents[2] / "assets" / "models"
+FOLDER = ASSETS / "models"
 MOST_BYTES = 500_000_000
 
 
@@ -32,6 +35,7 @@ class Description(BaseModel):
     bones: tuple[tuple[str, str], ...]
     actions: tuple[str, ...]
     settings: dict[str, Any]
+    checksum: int | None = None  # CRC-32 of the tensors, in the order of their names
 
 
 def built_in_models() -> list[str]:
@@ -57,6 +61,7 @@ def save_model(model: GestaltModel, path: Path | str) -> None:
         bones=model.bones,
         actions=model.actions,
         settings=model.settings.model_dump(),
+        checksum=_checksum(tensors),
     )
     write_bytes(Path(path), save(tensors, {"gestalt": description.model_dump_json()}))
 
@@ -71,13 +76,24 @@ def load_model(name: Path | str) -> GestaltModel:
     try:
         with safe_open(path, "pt", backend="pread") as file:
             description = _described((file.metadata() or {}).get("gestalt"))
-            return _assembled(description, file.get_tensors())
+            tensors = file.get_tensors()
+        model = _assembled(description, dict(tensors))
+        if description.checksum not in (None, _checksum(tensors)):
+            raise GestaltError("damaged: its tensors do not match their checksum")
+        return model
     except SafetensorError as error:
         raise FileError(path, f"not a model file, or one that is cut short or damaged ({error})") from None
     except OSError as error:
         raise FileError(path, error.strerror or "cannot be read") from None
     except GestaltError as error:
         raise FileError(path, str(error)) from None
+
+
+def _checksum(tensors: dict[str, Tensor]) -> int:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].flatten().view(torch.uint8).numpy().data, checksum)
+    return checksum
 
 
 def _described(text: str | None) -> Description:
@@ -87,7 +103,7 @@ def _described(text: str | None) -> Description:
         if (version := json.loads(text)["format"]) > FORMAT:
             raise GestaltError(f"has format {version}, but this release reads up to {FORMAT}; please update")
         description = Description.model_validate_json(text)
-    except (ValueError, TypeError, KeyError, RecursionError, ValidationError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         raise GestaltError("damaged: its description cannot be read") from None
     points = set(description.points)
     if not 0 < len(points) == len(description.points) <= MOST_POINTS or description.dims not in (2, 3):
@@ -112,7 +128,7 @@ def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltM
     with torch.device("meta"):  # takes no memory, whatever sizes the description claims
         vaes = blank_vaes(len(description.points), codes, settings)
     behaviour, body, losses = part("behaviour."), part("body."), part("losses.")
-    try:
+    with suppress(KeyError, IndexError, RuntimeError, TypeError, ValueError):
         model = GestaltModel(
             description.points,
             description.bones,
@@ -128,6 +144,19 @@ def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltM
         model.networks.load_state_dict(
             {name: values.float() for name, values in tensors.items()}, assign=True
         )
-    except (KeyError, IndexError, RuntimeError, TypeError, ValueError):
-        raise GestaltError("damaged: its tensors do not fit its description") from None
-    return model
+        if _parts_agree(model):
+            return model
+    raise GestaltError("damaged: its tensors do not fit its description")
+
+
+def _parts_agree(model: GestaltModel) -> bool:
+    shape, behaviour = (len(model.points), model.dims), model.behaviour
+    if model.body and model.body.template.shape != shape:
+        return False
+    if behaviour is None:
+        return not model.actions
+    widths = behaviour.vae.shape[1], behaviour.hypotheses - 1
+    return behaviour.body_mean.shape == shape and widths == (
+        sum(model.codes.cells.values()),
+        len(model.actions),
+    )

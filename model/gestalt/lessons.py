@@ -1,6 +1,7 @@
 """What the VAEs are shown in training: the chosen points of the clips, varied and corrupted."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from model.arrays import Array
 from model.errors import GestaltError
 from model.gestalt.codes import Codes, tensor
 from model.gestalt.rotation import rotation_matrix
@@ -18,6 +20,8 @@ from model.settings.training import TrainingSettings
 
 MOST_POINTS = 256
 FEWEST_FRAMES = 10
+STRAY = 0.1  # a marker seen in a smaller share of the frames is learned only on request
+UNLABELLED = r"\*[0-9]+"  # Vicon's name for a trajectory that has none
 
 
 def choose_points(clips: Sequence[Motion], wanted: Sequence[str]) -> tuple[str, ...]:
@@ -26,21 +30,25 @@ def choose_points(clips: Sequence[Motion], wanted: Sequence[str]) -> tuple[str, 
         raise GestaltError("There is no recording to train on.")
     points = tuple(dict.fromkeys(wanted))
     if not points:
-        rigged = all(_seen(clip, JOINTS).mean() > 0.5 for clip in clips)
-        names = JOINTS if rigged else clips[0].points
-        points = tuple(np.array(names)[np.any([_seen(clip, names) for clip in clips], axis=0)].tolist())
-    if not 0 < len(points) <= MOST_POINTS:
-        raise GestaltError(f"A model holds 1 to {MOST_POINTS} points, not {len(points)}.")
+        rigged = all((_shares(clip, JOINTS) > 0).mean() > 0.5 for clip in clips)
+        names = JOINTS if rigged else [name for name in clips[0].points if not re.fullmatch(UNLABELLED, name)]
+        shares = np.max([_shares(clip, names) for clip in clips], axis=0) if names else []
+        points = tuple(name for name, share in zip(names, shares, strict=True) if share >= STRAY)
+    if not points:
+        raise GestaltError(f"{clips[0].name} has no labelled points to learn.")
+    if len(points) > MOST_POINTS:
+        raise GestaltError(f"A model holds up to {MOST_POINTS} points, not {len(points)}.")
     _check(clips, points)
     return points
 
 
-def _seen(clip: Motion, points: Sequence[str]) -> np.ndarray:
-    return np.isfinite(clip.select(points).positions[..., 0]).any(axis=0)
+def _shares(clip: Motion, points: Sequence[str]) -> Array:
+    """Of the frames, in which each point is visible."""
+    return np.isfinite(clip.select(points).positions[..., 0]).mean(axis=0)
 
 
 def _check(clips: Sequence[Motion], points: Sequence[str]) -> None:
-    seen = np.array([_seen(clip, points) for clip in clips])
+    seen = np.array([_shares(clip, points) > 0 for clip in clips])
     if not seen.any(axis=0).all():
         raise GestaltError(f"No recording shows the point {points[seen.any(axis=0).argmin()]!r}.")
     for clip, shown in zip(clips, seen, strict=True):
@@ -108,7 +116,7 @@ class Lessons:
             turn = rotation_matrix(
                 math.radians(settings.misturning) * _signed(count, 1 if dims == 2 else 3)
             ).mT
-            shift = settings.misturning / 360 * (self.codes.high - self.codes.low) * _signed(count, 1, dims)
+            shift = settings.misturning / 180 * (self.codes.high - self.codes.low) * _signed(count, 1, dims)
             given = self.codes.one(name, position @ turn + shift, velocity @ turn)
         if settings.misbinding and not settings.codes.pooled:
             given = self._bad_binding(count, given.shape[1]) @ given

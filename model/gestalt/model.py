@@ -29,6 +29,11 @@ class GestaltModel:
         return self.codes.dims
 
     @property
+    def summary(self) -> str:
+        actions = f"actions: {', '.join(self.actions)}" if self.actions else "no actions"
+        return f"{len(self.points)} points in {self.dims}D; {actions}"
+
+    @property
     def networks(self) -> nn.Module:
         """The codes and the VAEs as one module, whose tensors have the names used in a model file."""
         return nn.ModuleDict({"codes": self.codes, "vaes": nn.ModuleDict(self.vaes)})

@@ -8,7 +8,7 @@ import torch
 from model.gestalt.behaviour import Behaviour
 from model.gestalt.body import BodyModel
 from model.gestalt.codes import Codes
-from model.gestalt.descent import Losses, descend, part
+from model.gestalt.descent import Losses, descend
 from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirrored
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.gestalt.vae import Vae
@@ -17,6 +17,7 @@ from model.motion.joints import BONES, JOINTS
 from model.motion.motion import Motion
 from model.progress import Progress, silent
 from model.settings.training import TrainingSettings
+from model.stages import part
 
 
 def train(
@@ -45,7 +46,7 @@ def train(
             points, bones, actions, settings, codes, blank_vaes(len(points), codes, settings)
         )
         lessons = Lessons(bodies, codes, settings)
-        steps = settings.steps or min(max(sum(map(len, clips)) // 3, 500), 5000)
+        steps = settings.steps or min(max(sum(map(len, clips)) // 3, 600), 5000)
         share = (0.5 if actions else 0.9) / len(model.vaes)
         for index, (name, vae) in enumerate(model.vaes.items()):
             _teach(name, vae, lessons, steps, part(progress, index * share, (index + 1) * share), losses)

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+POOL_GAIN = 10.0  # a mean over many points is faint, and would be learned slowly
+
 
 class Vae(nn.Module):
     """Gestalts are (..., points, cells). A pooled VAE learns only their mean over the points."""
@@ -21,7 +23,7 @@ class Vae(nn.Module):
 
     def encode(self, gestalt: Tensor) -> tuple[Tensor, Tensor]:
         """Mean and log variance, (..., latent) each."""
-        flat = gestalt.mean(-2) if self.pooled else gestalt.flatten(-2)
+        flat = POOL_GAIN * gestalt.mean(-2) if self.pooled else gestalt.flatten(-2)
         mean, log_variance = self.encoder(flat).chunk(2, -1)
         return mean, log_variance.clamp(-20, 5)
 

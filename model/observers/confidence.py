@@ -4,11 +4,14 @@ import numpy as np
 
 from model.arrays import Array
 from model.gestalt.codes import Gestalt
+from model.settings.gradient import GradientSettings
 from model.stimulus.dots import Dots
 
 BOUND = 0.2  # a weaker binding names no dot
 MEMORY_SECONDS = 0.25
-WEIGHTS = np.array([0.0, 0, 0, 0, 0])
+# Log odds: a constant, then weights of the log mean and the log worst misfit. Fitted on training people
+# whom the models had not learned, in turned, masked, thinned and scrambled displays.
+WEIGHTS = np.array([0.3, 3.05, -5.05])
 
 
 def strongest(binding: Array) -> Array:
@@ -21,22 +24,29 @@ def strongest(binding: Array) -> Array:
 
 
 class Confidence:
-    """A logistic regression on what the observer knows of itself. The thesis has no such measure."""
+    """That the whole binding is right: no joint lacks a dot, and none fits much worse than the others."""
 
     def __init__(self, trials: int) -> None:
-        self._misfit = np.ones((trials, 2))  # running means
-        self.signs = np.zeros((trials, len(WEIGHTS)))
+        self._misfit = np.ones((trials, 2))  # running means of the mean and of the worst
 
-    def step(self, dots: Dots, binding: Array, assignment: Array, codes: Gestalt, target: Gestalt) -> Array:
+    def step(
+        self, dots: Dots, assignment: Array, codes: Gestalt, target: Gestalt, rule: GradientSettings
+    ) -> Array:
+        """`codes` are the slots', and `target` is the joints'."""
         bound = assignment >= 0
         count = bound.sum(axis=1)
-        held = assignment[..., None] == np.arange(binding.shape[-1])
-        own, expected = held.astype(np.float32) @ codes["posture"].detach().numpy(), target["posture"].numpy()
-        misfit = bound * np.square(own - expected).sum(-1) / (np.square(own) + np.square(expected) + 1e-9).sum(-1)
-        now = np.stack([misfit.sum(1) / np.maximum(count, 1), misfit.max(1)], 1)
-        now[count == 0] = 1
-        self._misfit += (now - self._misfit) * -np.expm1(-dots.seconds / MEMORY_SECONDS)[:, None]
-        blur = np.linalg.norm(binding - held, axis=-1) * bound
-        whole = (count == np.minimum(dots.visible.sum(axis=1), binding.shape[1])) & (count > 0)
-        self.signs = np.column_stack([np.ones(len(count)), blur.max(1), blur.sum(1) / np.maximum(count, 1), np.log(self._misfit + 1e-3), np.log(now+1e-3), count/binding.shape[1], whole])
-        return whole * 0.9
+        if not count.any():
+            return np.zeros(len(count))
+        error, energy = np.zeros(bound.shape), np.full(bound.shape, 1e-9)
+        for name, code in codes.items():
+            own = code.detach().numpy()[np.arange(len(count))[:, None], assignment]
+            expected, weight = target[name].numpy(), getattr(rule, f"{name}_weight")
+            error += weight * np.vecdot(own - expected, own - expected)
+            energy += weight * (np.vecdot(own, own) + np.vecdot(expected, expected))
+        misfit = bound * error / energy  # 0 for a perfect match, 1 for none
+        now = np.stack([misfit.sum(axis=1) / np.maximum(count, 1), misfit.max(axis=1)], axis=1)
+        share = -np.expm1(-dots.seconds / MEMORY_SECONDS) * (count > 0)
+        self._misfit += share[:, None] * (now - self._misfit)
+        log_odds = WEIGHTS[0] + np.log(self._misfit + 1e-3) @ WEIGHTS[1:]
+        whole = (count > 0) & (count == np.minimum(dots.visible.sum(axis=1), bound.shape[1]))
+        return whole / (1 + np.exp(-log_odds))

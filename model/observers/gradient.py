@@ -87,7 +87,7 @@ class GradientObserver:
         if pooled:  # one code for all points expects no single one, so show the dots as they are turned back
             body = np.where(assignment[..., None] >= 0, binding @ seen.position.detach().numpy(), np.nan)
         if given.assignment is None:
-            confidence = self.confidence.step(dots, binding, assignment, seen.codes, target)
+            confidence = self.confidence.step(dots, assignment, seen.codes, target, self.settings.gradient)
         else:
             confidence = present.astype(float)
         return Percept(binding, assignment, seen.perspective, body, confidence, reading)
@@ -109,7 +109,8 @@ class GradientObserver:
             shift = self.shift.value
         perspective = Perspective(*(part.detach().double().numpy() for part in (rotation, scale, shift)))
         position, velocity = (
-            tensor(np.nan_to_num(values).clip(-FARTHEST_CM, FARTHEST_CM)) @ (scale[:, None, None] * rotation.mT)
+            tensor(np.nan_to_num(values).clip(-FARTHEST_CM, FARTHEST_CM))
+            @ (scale[:, None, None] * rotation.mT)
             for values in (dots.position, dots.velocity)
         )
         position = position + shift[:, None]  # eq. 3.1

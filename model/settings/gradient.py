@@ -25,10 +25,10 @@ class GradientSettings(Settings):
     magnitude_weight: float = _weight(0.125, "magnitude")
     initial_bias: float = setting(-5.0, "Every binding bias after a reset; w = 1/(1 + exp(-bias)).", -10, 0)
     bias_limit: float = setting(
-        10.0, "Keeps the biases within ± this, so that a binding can be undone again.", 1, 1000, log=True
+        7.0, "Keeps the biases within ± this, so that a binding can be undone again.", 1, 1000, log=True
     )
     through_vae: bool = setting(
         False,
-        "Lets gradients flow through the VAEs as well. Off holds their answer constant, as a top-down target.",
+        "Lets gradients flow through the VAEs too. Off holds their answer constant, as a top-down target.",
         label="Gradients through the VAE",
     )

@@ -21,7 +21,17 @@ class CodeSettings(Settings):
     )
     direction: bool = setting(True, "Whether the direction of each point's motion is coded.")
     magnitude: bool = setting(True, "Whether the speed of each point is coded.")
-    posture_cells: int = setting(4, "Posture cells along each axis of the grid.", 2, 16)
+    posture_cells: int = setting(4, "Posture cells across the grid, along x and z.", 2, 16)
+    posture_levels: int = setting(
+        8, "Posture cells along y, as bodies are tall. 0 is as many as across.", 0, 16
+    )
+    reach: float = setting(
+        0.0,
+        "The posture cells reach at least this far each way. 0 fits them to the data.",
+        0,
+        10_000,
+        unit="cm",
+    )
     direction_cells: int = setting(0, "Direction cells. 0 is 32 on the sphere, or 8 on the circle.", 0, 128)
     magnitude_cells: int = setting(4, "Magnitude cells, from rest to the data's high speeds.", 2, 32)
     posture_breadth: float = _breadth(0.85, "posture")
@@ -42,7 +52,7 @@ class TrainingSettings(Settings):
         (), "The points to learn. Empty takes the standard joints of a known rig, or else all points."
     )
     seed: int = setting(0, "Decides the first weights and the order of the frames.", 0, 2**31 - 1)
-    steps: int = setting(0, "Updates of each VAE. 0 takes 500 to 5000, by the amount of data.", 0, 1_000_000)
+    steps: int = setting(0, "Updates of each VAE. 0 takes 600 to 5000, by the amount of data.", 0, 1_000_000)
     batch: int = setting(64, "Frames in one update.", 1, 4096)
     hidden: int = setting(64, "Units in the hidden layer of each encoder and decoder.", 2, 512)
     latent: int = setting(25, "Units in each VAE's latent layer.", 1, 128)
@@ -50,7 +60,7 @@ class TrainingSettings(Settings):
     direction_rate: float = _rate("direction")
     magnitude_rate: float = _rate("magnitude")
     kl_weight: float = setting(
-        0.1, "Weight of the KL divergence beside the summed cross-entropy.", 0, 10, label="KL weight"
+        0.02, "Weight of the KL divergence beside the summed cross-entropy.", 0, 10, label="KL weight"
     )
     mirror: bool = setting(
         True, "Also learns each body's mirror image, where points have left and right twins."

@@ -36,4 +36,6 @@ def chase(seed: int = 0, seconds: float = 30.0) -> Motion:
         place = place + step * speed * np.exp(1j * heading)
         path.append(place)
     places = UNIT_CM * np.array(path[WARM_UP:])
-    return Motion("chase", POINTS, np.stack([places.real, places.imag], axis=-1), np.arange(len(places)) * step)
+    return Motion(
+        "chase", POINTS, np.stack([places.real, places.imag], axis=-1), np.arange(len(places)) * step
+    )

@@ -13,22 +13,45 @@ from model.worlds.pendulum import pendulum
 FIRST_SEED = 1000
 
 SETTINGS: dict[str, dict[str, Any]] = {
-    "pendulum": {"hidden": 45, "steps": 300},
-    "chase": {"hidden": 45, "steps": 300, "size_spread": 0, "codes.magnitude_cells": 12},
+    "pendulum": {"hidden": 45, "steps": 400, "codes.posture_cells": 6, "codes.posture_levels": 0},
+    "chase": {
+        "hidden": 45,
+        "steps": 600,
+        "size_spread": 0,
+        "misbinding": 1,
+        "kl_weight": 0.1,
+        "codes.posture_levels": 0,
+        "codes.magnitude_cells": 16,
+    },
     "digits": {
         "hidden": 128,
-        "steps": 1500,
+        "steps": 3000,
         "batch": 32,
-        "misturning": 60,
+        "misturning": 55,
         "codes.pooled": True,
-        "codes.posture_cells": 10,
+        "codes.posture_cells": 14,
+        "codes.posture_levels": 0,
+        "codes.reach": 72,
+        "codes.posture_breadth": 0.45,
+        "kl_weight": 0.01,
+        "size_spread": 0,
         "codes.direction": False,
         "codes.magnitude": False,
     },
 }
+# For GradientSettings. Only their speeds tell the agents apart, and only now and then.
+CHASE_RULE = {
+    "posture_weight": 1,
+    "direction_weight": 0,
+    "magnitude_weight": 8,
+    "binding_rate": 0.004,
+    "initial_bias": -1,
+}
 
 
-def train_world(name: str, changes: dict[str, Any], seed: int = 0, progress: Progress = silent) -> GestaltModel:
+def train_world(
+    name: str, changes: dict[str, Any], seed: int = 0, progress: Progress = silent
+) -> GestaltModel:
     """Each seed has its own first weights and its own data."""
     first = FIRST_SEED * (seed + 1)
     if name == "digits":

@@ -1,0 +1,95 @@
+"""gestalt train"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.console import print_table, progress_bar
+from app.cli.options import READING, Changes, Data, Force, check_outputs, setting_options
+from model.errors import FileError, GestaltError
+from model.settings.source import ClipSettings
+from model.settings.training import TrainingSettings
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ACTION=]PATH[:START:STOP]...",
+        help="Recordings or folders of them, each with its action and its frames if you wish.",
+        show_default=False,
+    ),
+]
+
+
+@setting_options("changes", TrainingSettings, panel="Training")
+@setting_options("reading", ClipSettings, (*READING, "action"), "Recording")
+def train(
+    out: Annotated[Path, typer.Option(help="The model file to write; with --built-in, a folder.")],
+    changes: Changes,
+    reading: Changes,
+    sources: Sources = None,
+    built_in: Annotated[
+        bool, typer.Option("--built-in", help="Rebuild the built-in models: all, or the named ones.")
+    ] = False,
+    data: Data = None,
+    force: Force = False,
+) -> None:
+    """Train a model on recordings.
+
+    For example, `gestalt train walk=35_07.amc:100:360 dance=dances/ --out my.safetensors`.
+    A model learns to tell and to imagine the actions that you name.
+    """
+    if "points" in changes:
+        changes["points"] = [name.strip() for names in changes["points"] for name in names.split(",")]
+    if built_in:
+        _rebuild(sources or [], out, data, changes, force)
+    elif sources:
+        _train(sources, out, ClipSettings().changed(reading), TrainingSettings().changed(changes), force)
+    else:
+        raise GestaltError("name a recording or a folder to train on")
+
+
+def _train(
+    sources: list[str], out: Path, reading: ClipSettings, settings: TrainingSettings, force: bool
+) -> None:
+    from model.gestalt import training
+    from model.gestalt.files import save_model
+    from model.gestalt.sources import find_clips, load_clips
+    from model.stages import part
+
+    found = find_clips(sources, reading)
+    check_outputs([out], force, [reading.skeleton, *reading.beside, *(clip.file for clip in found)])
+    _check_folder(out)
+    with progress_bar() as progress:
+        clips = load_clips(found, part(progress, 0, 0.1))
+        model = training.train(clips, settings, part(progress, 0.1, 1))
+    save_model(model, out)
+    rows = [(source.file, len(clip), clip.action) for source, clip in zip(found, clips, strict=True)]
+    print_table(("Recording", "Frames", "Action"), rows)
+    typer.echo(f"{out}: {model.summary}")
+
+
+def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes, force: bool) -> None:
+    from model.gestalt.files import SUFFIX, save_model
+    from model.gestalt.shipped import NAMES, train_shipped
+    from model.motion.recordings import Recordings
+
+    if unknown := [name for name in names if name not in NAMES]:
+        raise GestaltError(f"{unknown[0]} is no built-in model; they are {', '.join(NAMES)}")
+    paths = {name: folder / f"{name}{SUFFIX}" for name in names or NAMES}
+    check_outputs(paths.values(), force)
+    recordings = Recordings(data)
+    for name, path in paths.items():
+        _check_folder(path)
+        with progress_bar() as progress:
+            model = train_shipped(name, recordings, changes, progress)
+        save_model(model, path)
+        typer.echo(f"{path}: {model.summary}")
+
+
+def _check_folder(path: Path) -> None:
+    """Finds out before the training, not after it, that the model cannot be saved."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise FileError(path, f"cannot be written: {folder} is no folder that you may write to")

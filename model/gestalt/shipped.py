@@ -1,0 +1,27 @@
+"""How each built-in model is trained."""
+
+from typing import Any
+
+from model.gestalt.model import GestaltModel
+from model.gestalt.training import train
+from model.motion.recordings import Recordings
+from model.progress import Progress, silent
+from model.settings.training import TrainingSettings
+from model.worlds import training as worlds
+
+# Name -> the action whose training clips it learns (None for all clips), and its changes to the settings.
+BODIES: dict[str, tuple[str | None, dict[str, Any]]] = {
+    "actions": (None, {"hidden": 128, "latent": 32}),
+    "walking": ("walk", {}),
+    "walking_raw": ("walk", {"codes.population": False}),
+}
+NAMES = (*BODIES, *worlds.SETTINGS)
+
+
+def train_shipped(
+    name: str, recordings: Recordings, changes: dict[str, Any], progress: Progress = silent
+) -> GestaltModel:
+    if name in worlds.SETTINGS:
+        return worlds.train_world(name, changes, progress=progress)
+    action, own = BODIES[name]
+    return train(recordings.clips("train", action), TrainingSettings().changed(own | changes), progress)

@@ -36,9 +36,11 @@ install-dev: .venv/installed-dev
 libraries:
 	@$(call install-missing,$(LIBRARIES))
 
-.venv/installed: pyproject.toml constraints.txt | libraries
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+$(BIN)/pip: | libraries
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Set PYTHON to Python 3.11 or newer.")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | libraries $(BIN)/pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[video]'
 	@touch $@
 

@@ -89,7 +89,7 @@ def label(
     frame, column = np.nonzero(tracks.owner >= 0)
     positions[frame, columns[tracks.owner[frame, column]]] = motion.positions[frame, column]
     whole = replace(motion, points=points, positions=positions, bones=bones, joints={})
-    doubts = [_doubt(tracks, naming, track, model.points) for track in unnamed]
+    doubts = [_doubt(tracks, naming, track, model.points) for track in unnamed.tolist()]
     return Labelling(whole.select(model.points), whole, doubts, _summary(tracks, naming, len(model.points)))
 
 

@@ -79,7 +79,7 @@ class Spans:
         """For a person whose markers sit about that much differently."""
         return replace(self, spread=np.hypot(self.spread, cm * np.exp(-self.mean / 2) / 4))
 
-    def odds(self, mean: Array, variance: Array | float, pairs: tuple[Array, Array] | Array) -> Array:
+    def odds(self, mean: Array, variance: Array | float, pairs: tuple[Array, ...] | Array) -> Array:
         """The weighted log odds that spans like these are those of these pairs of markers, and not chance."""
         squared = ((mean - self.mean[pairs]) ** 2 + variance) / self.spread[pairs] ** 2
         fit = np.exp(self.reward[pairs]) * (1 + squared / TAILS) ** (-(TAILS + 1) / 2)

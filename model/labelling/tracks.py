@@ -78,9 +78,9 @@ def _tracks_in_columns(motion: Motion) -> Tracks:
     """Cuts every column at its gaps and jumps, and joins again the fragments that plainly continue."""
     seen = np.isfinite(motion.positions[..., 0])
     goes_on = np.zeros((len(motion) + 1, len(motion.points)), bool)
-    for column in range(len(motion.points)):
-        frames = np.flatnonzero(seen[:, column])
-        goes_on[frames[1:], column] = _continues(motion, frames, column)
+    for point in range(len(motion.points)):
+        frames = np.flatnonzero(seen[:, point])
+        goes_on[frames[1:], point] = _continues(motion, frames, point)
     column, start = np.nonzero((seen & ~goes_on[:-1]).T)
     last = np.nonzero((seen & ~goes_on[1:]).T)[1]
 

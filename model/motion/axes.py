@@ -59,7 +59,7 @@ def guess_up(motion: Motion) -> str:
     body = _body(motion)
     if not len(body):
         return motion.up
-    if "head" in motion.joints:
+    if "head" in motion.joints and len(motion.joints) >= BODY_POINTS:
         along = np.nan_to_num(body[:, list(motion.joints).index("head")] - np.nanmean(body, axis=1))
     else:
         along = np.subtract(*np.nanpercentile(body, [90, 10], axis=1))  # (frames, 3) the body's extent
@@ -78,6 +78,6 @@ def _matrix(up: str, dims: int) -> Array:
 def _body(motion: Motion) -> Array:
     """(frames, points, 3) some frames that show enough of the body, and only its joints if they are known."""
     frames = motion.positions[:: len(motion) // 32 + 1]
-    if motion.joints:
+    if len(motion.joints) >= BODY_POINTS:
         frames = frames[:, [motion.column(joint) for joint in motion.joints]]
     return frames[np.isfinite(frames[..., 0]).sum(axis=1) >= BODY_POINTS]

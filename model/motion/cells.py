@@ -9,11 +9,12 @@ from itertools import islice
 import numpy as np
 
 from model.arrays import Array
-from model.motion.limits import MAX_VALUE, check_size
+from model.motion.limits import MAX_FRAMES, MAX_VALUE, check_size
 from model.motion.text import Text, quoted
 
 # As R, Excel, MATLAB and Python write them.
 GAPS = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "none"])
+TITLE_LINES = 100  # a header or the first frame is looked for this far down
 CELLS_AT_ONCE = 100_000
 # Thousands are surely meant only where another mark follows, as in 1,702.25.
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*(?!(?P=mark))[.,]\d+")
@@ -52,6 +53,9 @@ def read_numbers(
 
     Rows that are `ragged` may leave off empty cells at their end, as some spreadsheets do.
     """
+    if text.content.count("\n") > MAX_FRAMES:  # counting rows is far quicker than parsing them
+        filled = sum(1 for _, line in text.lines(TITLE_LINES) if line.strip(",; \t"))
+        check_size(text.path, filled, len(columns) // 3)
     parser, blocks, lines = _Parser(text), [], list[int]()
     while block := list(islice(table, CELLS_AT_ONCE // width + 1)):
         for line, cells in block:

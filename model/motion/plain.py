@@ -10,10 +10,9 @@ import numpy as np
 from model.arrays import Array
 from model.errors import FileError
 from model.motion.capture import Capture, distinct
-from model.motion.cells import GAPS, check_whole, is_number, read_numbers, rows, split
+from model.motion.cells import GAPS, TITLE_LINES, check_whole, is_number, read_numbers, rows, split
 from model.motion.limits import check_size
 from model.motion.rigs import toolbox_columns
-from model.motion.table import TITLE_LINES
 from model.motion.text import Text, quoted
 
 CLEARLY = 2  # times more rigid in one reading of the columns than in the other
@@ -134,5 +133,6 @@ def _slack(positions: Array) -> float:
 
 def _capture(path: Path, positions: Array, time: Array | None = None, lines: Sequence[int] = ()) -> Capture:
     count = positions.shape[1]
+    check_size(path, len(positions), count)
     points = (path.stem,) if count == 1 else distinct([""] * count)
     return Capture(points, positions, time=time, lines=lines, unit_is_sure=False, up_is_sure=False)

@@ -8,13 +8,12 @@ import numpy as np
 
 from model.motion.axes import UNITS_CM
 from model.motion.capture import Capture
-from model.motion.cells import check_whole, read_numbers, rows, split
+from model.motion.cells import TITLE_LINES, check_whole, read_numbers, rows, split
 from model.motion.limits import check_size
 from model.motion.motion import Motion
 from model.motion.text import Text, quoted
 from model.output import unescape, write_csv
 
-TITLE_LINES = 100  # the header is looked for this far down
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
 
 _UNIT = r"(?:\s*[(\[](?P<unit>\w+)[)\]])?"

@@ -9,10 +9,10 @@ import numpy as np
 
 from model.motion.axes import UNITS_CM, as_recorded, stated_unit
 from model.motion.capture import Capture, marker_names, zeros_as_gaps
-from model.motion.cells import Row, check_whole, read_numbers, rows
+from model.motion.cells import TITLE_LINES, Row, check_whole, read_numbers, rows
 from model.motion.limits import check_size
 from model.motion.motion import DEFAULT_RATE, Motion
-from model.motion.table import DIGITS, TITLE_LINES
+from model.motion.table import DIGITS
 from model.motion.text import Text
 from model.output import unescape, write_csv
 
@@ -52,7 +52,7 @@ def write_trc(path: Path | str, motion: Motion) -> None:
     unit, motion = stated_unit(motion)
     rate, count = round(motion.rate, 6), len(motion.points)
     keys = "DataRate CameraRate NumFrames NumMarkers Units OrigDataRate OrigDataStartFrame OrigNumFrames"
-    header = [
+    header: list[list[object]] = [
         keys.split(),
         [rate, rate, len(motion), count, unit, rate, 1, len(motion)],
         ["Frame#", "Time", *(cell for point in motion.points for cell in (point, "", ""))],

@@ -1,4 +1,4 @@
-"""A walk as a Fourier series of every joint angle, averaged over people (after Troje, 2002)."""
+"""A walk as a Fourier series of every joint angle, averaged over people."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -99,6 +99,7 @@ def test_limits(refusal, tmp_path):
     with pytest.raises(FileError, match="limit of 500 MB"):
         load_motion(huge)
     assert "limit of 5,000 points" in refusal("a.csv", ",".join(f"p{k}_x,p{k}_y" for k in range(5001)))
+    assert "limit of 1,000,000 frames" in refusal("a.csv", "a_x,a_y\n" + "1,2\n" * 1_000_200)
     bones = "".join(f"begin\nname b{k}\ndirection 1 0 0\nlength 1\nend\n" for k in range(201))
     chain = "root b0\n" + "".join(f"b{k} b{k + 1}\n" for k in range(200))
     assert "limit of 200 bones deep" in refusal("a.amc", AMC, f":bonedata\n{bones}:hierarchy\n{chain}")

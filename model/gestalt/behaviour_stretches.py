@@ -20,6 +20,7 @@ from model.motion.motion import Motion
 FINE = 4  # samples of a track in each tick
 TICKS = 19  # of a stretch: a little over a second
 LEAD = 4  # ticks for which a stretch may stand still before or after its clip
+TURN_DEGREES = (5, 12, 4)  # spreads about x, y and z
 SLOWEST, FASTEST = 0.65, 1.45
 CYCLE_TICKS = (7, 32)  # the shortest and the longest cycle
 SEAM = 0.15  # the cost of a gap between a cycle's ends, against its range of motion
@@ -153,7 +154,7 @@ def _seen(bodies: Array, rng: np.random.Generator) -> Array:
     count, ticks, points, dims = bodies.shape
     unit = bodies.std() / 30  # about a centimetre on a person
     angles = rng.normal(size=(count, 1, 3)) + 0.5 * _sway((count, ticks, 3), rng)
-    turn = euler_matrix(angles * np.radians([5, 12, 4]) * [dims == 3, dims == 3, 1])[..., :dims, :dims]
+    turn = euler_matrix(angles * np.radians(TURN_DEGREES) * [dims == 3, dims == 3, 1])[..., :dims, :dims]
     guessed = rng.random((count, 1, points, 1)) < 0.2 * (_uniform(0, 1, count, rng) < 0.3)
     lost = (guessed * rng.random(guessed.shape)).astype(np.float32)
     bodies = bodies + lost * (bodies.mean(axis=1, keepdims=True) - bodies)

@@ -62,23 +62,27 @@ def perceive(
     sources = list(dict.fromkeys(files or ([str(settings)] if settings else [])))
     if not sources:
         raise typer.BadParameter("name at least one file")
-    work = []
+    work: list[Job] = []
+    results: list[Any] = []
     for source, stem in zip(sources, distinct_stems(sources), strict=True):
         as_recorded = {} if settings or is_settings(source) else {"stimulus.travel": True}
-        wanted = run_settings([source], settings, as_recorded | changes, reading)
         extras = (out / f"{stem}.series.csv" if series else None, out / f"{stem}.npz" if codes else None)
-        work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
+        try:
+            wanted = run_settings([source], settings, as_recorded | changes, reading)
+            work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
+        except FileError as error:
+            results.append(error)
     outputs = [path for job in work for path in (job.table, job.series, job.codes) if path]
     check_outputs(outputs, force, chain(sources, *(files_of(job.settings) for job in work)))
 
     with progress_bar() as progress:
-        results = _perceive_all(work, jobs, progress)
+        results += _perceive_all(work, jobs, progress)
     if rows := [result for result in results if not isinstance(result, GestaltError)]:
         print_table(["file", "frames", "bound", "right", "confidence", "action", "table"], rows)
     errors = dict.fromkeys(str(result) for result in results if isinstance(result, GestaltError))
-    for error in errors:
-        complain(error)
-    raise typer.Exit(bool(errors))
+    for line in errors:
+        complain(line)
+    raise typer.Exit(1 if errors else 0)
 
 
 def distinct_stems(sources: Sequence[str]) -> list[str]:
@@ -98,7 +102,7 @@ def distinct_stems(sources: Sequence[str]) -> list[str]:
 def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[Any]:
     from joblib import Parallel, cpu_count, delayed
 
-    workers = min(jobs or min(cpu_count(), MOST_WORKERS), len(work))
+    workers = min(jobs or min(cpu_count(), MOST_WORKERS), len(work)) or 1
     results: list[Any] = []
 
     def report(share: float, doing: str) -> None:

@@ -38,7 +38,7 @@ class JointsDialog(ClipDialog):
         fields = QFormLayout(verticalSpacing=3)
         for (joint, points), side in zip(self.lists.items(), sides(JOINTS), strict=True):
             label = plain_label(spoken(joint))
-            label.setStyleSheet(f"color: {theme().side(side)}")
+            label.setStyleSheet(f"color: {theme().side(side)}" if side else "")
             points.activated.connect(self._draw)
             points.installEventFilter(self)
             fields.addRow(label, points)

@@ -33,6 +33,7 @@ class LossPlots(QWidget):
         """Draws them again and again, as another thread adds to them."""
         self.losses, self.curves = losses, {}
         self.board.clear()
+        self.board.setBackground(theme().background)  # the dialog outlives a change of theme
         self.show()
         self._timer.start()
 

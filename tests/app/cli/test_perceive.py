@@ -166,3 +166,9 @@ def test_a_flat_world_has_a_transform_about_z(gestalt, tmp_path):
     )
     last = rows(tmp_path / "pendulum.csv")[-1]
     assert [float(last[column]) for column in ("qx", "qy", "tz")] == [0, 0, 0]
+
+
+def test_a_bad_settings_file_costs_no_other_result(gestalt, tmp_path):
+    (tmp_path / "bad.toml").write_text("version = 2")
+    status, _, err = gestalt("perceive", tmp_path / "bad.toml", "walk", "--steps", 2, "--out", tmp_path)
+    assert (status, "bad.toml" in err, len(rows(tmp_path / "walk.csv"))) == (1, True, 2)

@@ -1,6 +1,7 @@
 """Parts for pages that are one board of plots and drawings."""
 
 import pyqtgraph as pg
+from PySide6.QtWidgets import QSizePolicy
 
 from app.theme import theme
 from app.views.plots import make_plot, small_font
@@ -24,14 +25,20 @@ class Caption(pg.TextItem):
         plot.addItem(self)
 
 
+def by_share(item: pg.GraphicsWidget) -> None:
+    """Lets the layout's stretch factors alone decide the item's size."""
+    item.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+
 def add_row(board: pg.GraphicsLayoutWidget, shares: dict[pg.PlotItem, int], share: int) -> None:
     """Plots side by side, with their shares of the width, in a row with its share of the height."""
     grid = board.ci.layout
     row = board.addLayout(grid.rowCount(), 0)
     row.setContentsMargins(0, 0, 0, 0)
     row.setSpacing(12)
+    by_share(row)
     grid.setRowStretchFactor(grid.rowCount() - 1, share)
     for column, (plot, width) in enumerate(shares.items()):
-        plot.setPreferredSize(0, 0)  # so that the shares alone decide
+        by_share(plot)
         row.addItem(plot, 0, column)
         row.layout.setColumnStretchFactor(column, width)

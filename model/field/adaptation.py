@@ -10,6 +10,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from model.arrays import Array
+from model.errors import GestaltError
 from model.field.field import STEP, NeuralField
 from model.field.idealised import FRAGMENT, seen_snapshots, seen_views
 from model.field.lattice import Lattice
@@ -105,7 +106,11 @@ def fitted(settings: FieldSettings) -> FieldSettings:
     """The settings with c_v fitted to the onset peak, then c_b and c_a each to the loss on one repetition."""
 
     def solved(name: str, most: float, base: dict[str, str], miss: Callable[[FieldSettings], float]) -> float:
-        value = brentq(lambda x: miss(settings.changed({**base, name: x})), 0, most, xtol=1e-3)
+        try:
+            with np.errstate(invalid="ignore"):  # no response gives NaN, which brentq refuses
+                value = brentq(lambda x: miss(settings.changed({**base, name: x})), 0, most, xtol=1e-3)
+        except ValueError:
+            raise GestaltError(f"field.{name}: no value from 0 to {most} fits the responses of IT") from None
         return round(value, 2)
 
     def repetition_miss(trial: FieldSettings) -> float:

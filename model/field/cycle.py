@@ -16,16 +16,17 @@ SYMMETRIC = 0.5  # a movement is, if it differs from its mirror image by less th
 
 def cycle_of(motion: Motion, joints: Sequence[str] = JOINTS) -> Motion:
     """The stretch that joins up best with itself, on the spot, with what is left of the seam spread out."""
-    motion = motion.cut(0, int(np.searchsorted(motion.time, SEARCHED)) + 1)
+    first = int(np.isfinite(motion.positions[..., 0]).any(axis=1).argmax())
+    motion = motion.cut(first, int(np.searchsorted(motion.time, motion.time[first] + SEARCHED)) + 1)
     named = 2 * sum(motion.column(joint) >= 0 for joint in joints) >= len(joints)
     motion = canonical(motion.select(joints) if named else motion)
     time = np.arange(int(motion.time[-1] * RATE) + 1) / RATE
-    seen = np.isfinite(motion.positions[..., 0]).any(axis=0)
+    seen = np.flatnonzero(np.isfinite(motion.positions[..., 0]).any(axis=0))
     poses = resampled(motion.positions[:, seen], motion.time, time)
     start, stop = _best_stretch(poses.reshape(len(poses), -1))
     share = np.linspace(0, 1, max(stop - start, 1), endpoint=False)
     poses = poses[start : start + len(share)] - share[:, None, None] * (poses[stop] - poses[start])
-    points = tuple(point for point, kept in zip(motion.points, seen, strict=True) if kept)
+    points = tuple(motion.points[index] for index in seen)
     return Motion(motion.name, points, poses, time[: len(poses)], action=motion.action)
 
 

@@ -11,7 +11,7 @@ from model.field.cycle import cycle_of
 from model.field.field import STEP, NeuralField
 from model.field.idealised import phase, seen_snapshots, seen_views, shading
 from model.field.lattice import Lattice
-from model.field.rivalry import NEITHER, readings, winner
+from model.field.rivalry import FAINTEST, NEITHER, readings, winner
 from model.field.snapshots import SnapshotNeurons
 from model.motion.files import load_clip
 from model.motion.motion import Motion
@@ -38,10 +38,19 @@ class FieldState:
     dominance_times: tuple[float, ...]  # s, since the settings last changed
 
 
+def at_rest(history: Array) -> bool:
+    """Whether there has been no pulse for a second."""
+    return history[-round(1 / SAMPLE) :].max(initial=0) < FAINTEST
+
+
 class FieldFollower:
+    _rates: Array  # r in the last frame, from which the steps of the next one lead on
+
     def __init__(self, clips: Sequence[Motion], joints: Sequence[str], settings: RunSettings) -> None:
         self.clip, self.joints, self.seed, self.clock = clips[0], joints, settings.seed, Clock(STEP)
         self.winner, self.history, self._shown = NEITHER, np.zeros((0, 2)), 0.0
+        self.dominance_times: tuple[float, ...] = ()
+        self._switched: float | None = None
         self._learn(settings.field)
         self._build(settings.field)
         self._tune(settings.field)
@@ -78,6 +87,9 @@ class FieldFollower:
             return
         activity = readings(self.field.z[0], self.field.lattice)
         self.history = np.vstack([self.history[1 - round(HISTORY / SAMPLE) :], activity])
+        if self.field.lattice.views == 1 or at_rest(self.history):  # no views compete
+            self.winner, self._switched = NEITHER, None
+            return
         before, self.winner = self.winner, int(winner(self.winner, activity))
         if before not in (NEITHER, self.winner):
             if self._switched is not None:
@@ -99,12 +111,10 @@ class FieldFollower:
 
     def _build(self, settings: FieldSettings) -> None:
         self.field = NeuralField(settings, LATTICES[settings.dimensions], seed=self.seed)
-        self._rates: Array = np.zeros(self.field.lattice.shape, np.float32)
-        self.winner = NEITHER
+        self._rates = np.zeros(self.field.lattice.shape, np.float32)
 
     def _tune(self, settings: FieldSettings) -> None:
         self.field.tune(settings)
         self.neurons.tune(settings)
         self._shading = shading(settings, LATTICES["2D"]).astype(np.float32)
-        self.dominance_times: tuple[float, ...] = ()
-        self._switched: float | None = None
+        self.dominance_times, self._switched = (), None

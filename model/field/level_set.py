@@ -13,7 +13,7 @@ Xie and Giese's [G(0,λ) - c₁][G(0,λ) - c₂] = G(a,λ) G(-a,λ). All functio
 in which G is a division. Points are (φ, θ).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,15 +83,15 @@ class MovingFrame:
         self.w, self.drive = (np.fft.fft2(values, norm="forward") for values in (kernel, drive))
         self.dims = 1 if len(kernel) == 1 else 2
 
-    def pulses(self, guesses: Iterable[tuple[Array, float]]) -> list[Edge]:
-        """The different pulses that Newton's method finds from these centres and radii, largest first."""
+    def pulses(self, guesses: Iterable[tuple[Array, float]]) -> Iterator[Edge]:
+        """The different pulses that Newton's method finds from these centres and radii."""
         count = 2 if self.dims == 1 else EDGE_POINTS
         found: list[Edge] = []
         for centre, radius in guesses:
             edge = self._solved(Edge(centre, np.full(count, radius)))
             if edge and not any(_same(edge, other) for other in found) and self._is_alone(edge):
                 found.append(edge)
-        return sorted(found, key=lambda edge: -edge.size)
+                yield edge
 
     def profile(self, edge: Edge) -> Array:
         """U, sampled like the kernel."""
@@ -119,7 +119,9 @@ class MovingFrame:
         at_edge = np.exp(1j * edge.points @ self.waves[kept].T)  # (points, waves)
         gains = edge.sweeps / -self._slopes(edge, self._potential(edge))
         feedback = self.w[kept][:, None] * (at_edge.conj().T * gains) @ at_edge
-        return _leading(np.linalg.eigvals(feedback - np.diag(np.broadcast_to(self.leak, kept.shape)[kept])))
+        linearised = feedback - np.diag(np.broadcast_to(self.leak, kept.shape)[kept])
+        # eigvals would hold the interpreter's lock throughout, and freeze the window; eig lets go of it.
+        return _leading(np.linalg.eig(linearised).eigenvalues)
 
     def _potential(self, edge: Edge) -> Array:
         """U's series. The divergence theorem turns each wave's integral over the region into a flux."""

@@ -15,7 +15,8 @@ BLUR = 0.13
 ACROSS, UP = np.linspace(-1.35, 1.35, 16), np.linspace(-2.1, 1.9, 23)
 COMPETITION = 0.015  # a match worse by this much gets 1/e of the response
 STRANGE, FAMILIAR = 0.6, 0.8  # the best match at which the neurons begin to respond, and respond fully
-VIEW_TUNING = 5  # broader than the idealised input's, since a new person's best view wavers
+VIEW_TUNING = 4  # broader than the idealised input's, since a new person's best view wavers,
+PEAK = 0.92  # and lower, to make up for that
 FEWEST_DOTS = 2
 
 
@@ -55,7 +56,7 @@ class SnapshotNeurons:
         best = float(match.max())
         rates = self.spread(np.exp((match - best) / COMPETITION))
         familiarity = min(max((best - STRANGE) / (FAMILIAR - STRANGE), 0), 1)
-        return rates * (familiarity / self.pool(rates).max())
+        return rates * (PEAK * familiarity / self.pool(rates).max())
 
 
 def picture(dots: Array) -> Array:

@@ -16,7 +16,7 @@ from model.field.level_set import Edge, MovingFrame
 from model.settings.field import FieldSettings
 
 LATTICES = {"1D": Lattice(1, 128), "2D": Lattice(40, 48)}  # enough samples for every wave that counts
-LAGS, RADII = (-0.4, -0.1, 0.2), (0.2, 0.45, 0.9)  # rad: where the search for pulses starts
+LAGS, RADII = (0.1, -0.15, -0.4), (0.45, 0.9, 0.2)  # rad: where the search for pulses starts
 
 
 @dataclass(frozen=True)
@@ -62,14 +62,14 @@ def moving_frame(settings: FieldSettings, lattice: Lattice) -> MovingFrame:
 
 
 def locked_pulse(settings: FieldSettings) -> Pulse | None:
-    """The largest stable pulse at the favoured view; else the largest unstable one; else none."""
+    """A stable pulse at the favoured view; else the least unstable one; else none."""
     lattice = LATTICES[settings.dimensions]
     frame = moving_frame(settings, lattice)
     view = 0 if lattice.views == 1 else POSTER_AZIMUTH if settings.bias >= 0 else np.pi - POSTER_AZIMUTH
-    largest = None
+    unstable = []
     for edge in frame.pulses((np.array([view, lag]), radius) for lag in LAGS for radius in RADII):
         pulse = Pulse(edge, frame.growths(edge) / settings.tau, frame.equivalent_growths(edge) / settings.tau)
         if pulse.stable:
             return pulse
-        largest = largest or pulse
-    return largest
+        unstable.append(pulse)
+    return min(unstable, key=lambda pulse: pulse.growths[0].real, default=None)

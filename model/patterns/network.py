@@ -119,7 +119,8 @@ def successions(counts: Array) -> Array:
 
 def cycle_order(counts: Array) -> list[int]:
     """The patterns from the oldest on, each followed by its likeliest successor that is still free."""
-    order, free = [], list(range(len(counts)))
+    order: list[int] = []
+    free = list(range(len(counts)))
     while free:
-        order.append(free.pop(int(counts[order[-1], free].argmax()) if order else 0))
+        order.append(free.pop(int(counts[order[-1]][free].argmax()) if order else 0))
     return order

@@ -13,11 +13,12 @@ from model.arrays import Array
 from model.field.follower import FieldState
 
 TIP = (
-    "The potential u of each neuron: τ du/dt = −u − h + w ∗ H(u) + s + noise − adaptation. "
+    "The potential u of each neuron, shaded against the field's median: "
+    "τ du/dt = −u − h + w ∗ H(u) + s + noise − adaptation. "
     "The solid line encloses the active region, where u is above 0, and the dotted line marks the input. "
     "With the idealised input, the dashed line is the edge that the stability analysis predicts."
 )
-LEVELS = (-4.0, 1.0)
+BRIGHTEST = 1.0
 CONTRAST = 2.5  # an exponent that keeps the resting field faint, with its noise still visible
 
 
@@ -57,7 +58,9 @@ class Activity:
         (views, snapshots), u, s = state.u.shape, _unrolled(state.u), _unrolled(state.s)
         theta, phi = np.linspace(0, 360, snapshots + 1), np.linspace(-90, 270, views + 1)
         if views > 1:
-            self.image.setImage(u, levels=LEVELS)
+            # A pulse inhibits all else. On a fixed scale, the picture would flash whenever one came or went.
+            rest = min(float(np.median(u)), 0)
+            self.image.setImage(u, levels=(rest - 0.7 * (BRIGHTEST - rest), BRIGHTEST))
             self.outline.setData(*_contour(theta, phi, u, 0))
             self.input.setData(*_contour(theta, phi, s, max(s.max() / 2, 0.1)))
         else:
@@ -71,15 +74,16 @@ class Activity:
             self._arrange(views, snapshots)
 
     def _arrange(self, views: int, snapshots: int) -> None:
-        self._views, axis, flat = views, self.plot.getAxis("left"), views > 1
-        for item in (self.image, *self.halves):
-            item.setVisible(flat)
+        self._views, axis, planar = views, self.plot.getAxis("left"), views > 1
+        self.image.setVisible(planar)
+        for item in self.halves:
+            item.setVisible(planar)
         for item in (self.zero, self.fill):
-            item.setVisible(not flat)
-        axis.setLabel("View φ (°)" if flat else "Potential u, input s", **axis.labelStyle)
-        axis.setTicks([[(tick, str(tick)) for tick in (range(-45, 270, 45) if flat else range(-3, 3))]])
-        self.plot.setYRange(*((-90, 270) if flat else (-3.9, 2.9)), padding=0)
-        if flat:
+            item.setVisible(not planar)
+        axis.setLabel("View φ (°)" if planar else "Potential u, input s", **axis.labelStyle)
+        axis.setTicks([[(tick, str(tick)) for tick in (range(-45, 270, 45) if planar else range(-4, 3))]])
+        self.plot.setYRange(*((-90, 270) if planar else (-4.9, 2.9)), padding=0)
+        if planar:
             width, height = 360 / snapshots, 360 / views
             self.image.setRect(QRectF(-width / 2, -90 - height / 2, 360 + width, 360 + height))
 
@@ -91,8 +95,8 @@ def _unrolled(values: Array) -> Array:
 
 def _contour(theta: Array, phi: Array, values: Array, level: float) -> Array:
     """(2, points), with NaN between the pieces."""
-    ((points,),) = contour_generator(theta, phi, values, line_type=LineType.ChunkCombinedNan).lines(level)
-    return np.empty((2, 0)) if points is None else points.T
+    points = contour_generator(theta, phi, values, line_type=LineType.ChunkCombinedNan).lines(level)[0][0]
+    return np.empty((2, 0)) if points is None else np.transpose(points)
 
 
 def _closed(edge: Array) -> Array:

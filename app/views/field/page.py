@@ -17,7 +17,7 @@ from app.views.field.stability import Analyst, Roots, verdict
 from app.views.page import Page
 from app.views.plots import make_board
 from model.arrays import Array
-from model.field.follower import SAMPLE, FieldFollower, FieldState
+from model.field.follower import SAMPLE, FieldFollower, FieldState, at_rest
 from model.field.rivalry import TOWARD
 from model.field.stability import question
 from model.gestalt.model import GestaltModel
@@ -67,8 +67,7 @@ class FieldPage(Page):
         self.readings.draw(moment)
         self.rivalry.draw(state)
         self.roots.draw(self.analyst)
-        seeing = f"The field sees the body facing {NAMES[state.winner]}" if state.winner in NAMES else ""
-        self.status.show_text(f"{seeing or 'No view leads'} · {verdict(self.analyst)}")
+        self.status.show_text(f"{_seeing(state)} · {verdict(self.analyst)}")
 
     def table(self) -> dict[str, Array]:
         if self.moment is None:
@@ -107,3 +106,11 @@ class FieldPage(Page):
         """The run may be paused, and nothing else would then show the answer."""
         if self.moment is not None and self.isVisible():
             self.draw(self.moment)
+
+
+def _seeing(state: FieldState) -> str:
+    if at_rest(state.history):
+        return "The field is at rest"
+    if state.winner in NAMES:
+        return f"The field sees the body facing {NAMES[state.winner]}"
+    return "The field is active"

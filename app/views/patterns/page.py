@@ -9,6 +9,7 @@ from app.controls.form import Section
 from app.controls.widgets import ElidedLabel, packed, quiet_button
 from app.moment import Moment
 from app.session import Session
+from app.views.diagrams import by_share
 from app.views.page import Page
 from app.views.patterns.charts import Charts
 from app.views.patterns.ring import Ring
@@ -32,14 +33,13 @@ class PatternsPage(Page):
         self.state: PatternState | None = None
         self.board.addItem(self.ring.plot, 0, 0, rowspan=3)
         grid = self.board.ci.layout
-        for row, (plot, share) in enumerate(
-            {self.charts.transitions: 5, self.charts.winners: 3, self.charts.matches: 3}.items()
-        ):
+        shares = {self.charts.transitions: 7, self.charts.winners: 5, self.charts.matches: 5}
+        for row, (plot, share) in enumerate(shares.items()):
             self.board.addItem(plot, row, 1)
             grid.setRowStretchFactor(row, share)
         for plot in self.board.ci.items:
-            plot.setPreferredSize(0, 0)  # so that the shares alone decide
-        for column, share in enumerate((3, 2)):
+            by_share(plot)
+        for column, share in enumerate((4, 3)):
             grid.setColumnStretchFactor(column, share)
         layout = packed(QVBoxLayout(self), 4)
         layout.addWidget(self.board, 1)

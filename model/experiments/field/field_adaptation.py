@@ -127,7 +127,7 @@ def _figure(found: dict[str, Array]) -> Figure:
         rows = responses[responses["Fatigue"] == kind]
         plots.curves(panel, rows, "Time (s)", "Response (% of the first)", "Stimulus", kind.capitalize())
         panel.set_ylim(0, 105)
-    axes[0].get_legend().remove()
+    axes[0].legend().remove()  # the third panel has room for it
     axes[2].legend(title="Repeated", loc="lower right")
     plots.curves(axes[3], course, "Time (s)", "Activity", "Fatigue", "A shape in IT, three times")
     axes[3].set_ylim(0, 1.6 * found["course"].max())

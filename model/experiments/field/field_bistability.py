@@ -122,7 +122,7 @@ def _figure(activity: Array, winners: Array) -> Figure:
     left.set_ylim(0, 1.35 * course.max())
     left.legend(ncols=2, loc="upper right")
     samples = [times.loc[times["Input"] == name, "Dominance time (s)"] for name in INPUTS]
-    right.hist(samples, np.arange(0, 42, 3), label=INPUTS, color=(plots.GREY, plots.GREEN))
+    right.hist(samples, range(0, 42, 3), label=INPUTS, color=(plots.GREY, plots.GREEN))
     right.set(title="Dominance times", xlabel="Dominance time (s)", ylabel="Count")
     right.legend()
     caption = "The two readings of a flat walker take turns."

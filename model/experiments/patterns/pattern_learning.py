@@ -35,7 +35,7 @@ def growth(clip: Motion, seconds: int, seed: int) -> dict[str, Array]:
         follower, start = PatternFollower(len(JOINTS), PatternSettings(threshold=threshold), seed), 0
         for second in range(1, seconds + 1):
             watch(follower, frames[start:] + frames[:start], 1.0)
-            start = (start + round(1 / frames[-1][0].seconds)) % len(frames)
+            start = (start + round(1 / float(frames[-1][0].seconds))) % len(frames)
             row[second] = len(follower.network.patterns)
     return {"patterns": counts}
 

@@ -34,7 +34,7 @@ def shown(clip: Motion, **perturbation: float) -> Frames:
 
 def watch(follower: PatternFollower, frames: Frames, seconds: float | None = None) -> Array:
     """The winner's number in each step, over the frames once, or in a loop for that long."""
-    count = len(frames) if seconds is None else round(seconds / frames[-1][0].seconds)
+    count = len(frames) if seconds is None else round(seconds / float(frames[-1][0].seconds))
     return np.array([winner for frame in islice(cycle(frames), count) for winner in follower.watch(*frame)])
 
 

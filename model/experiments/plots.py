@@ -107,7 +107,7 @@ def skeleton(
     for parent, child in bones:
         ends = [names.index(parent), names.index(child)]
         axes.plot(*body[ends, :2].T, color=colours[ends[1]], solid_capstyle="round")
-    axes.scatter(*body[:, :2].T, s=9, color=colours, zorder=3, linewidths=0)
+    axes.scatter(body[:, 0], body[:, 1], s=9, color=colours, zorder=3, linewidths=0)
     axes.set_aspect("equal")
     axes.set_axis_off()
 

@@ -53,7 +53,8 @@ def summary(chapters: Sequence[Chapter]) -> str:
 
 def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
     """By their paths within the output folder."""
-    files, claims, figures = {}, [], []
+    files: dict[str, bytes] = {}
+    claims, figures = [], []
     for chapter in chapters:
         name, result = chapter.experiment.name, chapter.result
         tables = {f"{table.name}.csv": table_file(table.data) for table in result.tables}

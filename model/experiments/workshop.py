@@ -3,14 +3,15 @@
 import os
 import signal
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
 import joblib
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
+from model.errors import GestaltError
 from model.progress import Progress
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -25,9 +26,11 @@ class Workshop:
 
     def __init__(self, folder: Path, workers: int = 0) -> None:
         self.folder = folder
-        self._making: dict[Path, Future[None]] = {}
+        self._making: dict[Path, Future[Path]] = {}
         self._lock = Lock()
-        self._pool = None
+        # Jobs wait here, since loky stops cleanly only while it holds few of them.
+        self._queue = ThreadPoolExecutor(workers + 1)
+        self._pool: Any = None
         if workers:
             # joblib's executor rather than its Parallel, which cannot be stopped between two results.
             self._pool = ProcessPoolExecutor(
@@ -44,7 +47,8 @@ class Workshop:
     def __exit__(self, *_: object) -> None:
         """Stops at once. Whoever still waits for a result gets an exception."""
         if self._pool:
-            self._pool.shutdown(kill_workers=True)
+            self._pool.shutdown(kill_workers=True)  # needs psutil; without it, loky relies on pgrep
+        self._queue.shutdown()
 
     def make(
         self, write: Callable[..., None], suffix: str, calls: Iterable[Sequence[Any]], progress: Progress
@@ -56,22 +60,32 @@ class Workshop:
         if self._pool:
             with self._lock:
                 for path in [path for path in missing if path not in self._making]:
-                    self._making[path] = self._pool.submit(_write_whole, write, path, missing[path])
+                    self._making[path] = self._queue.submit(
+                        self._on_a_worker, _write_whole, write, path, missing[path]
+                    )
             finished = (future.result() for future in as_completed(self._making[path] for path in missing))
         else:
             finished = (_write_whole(write, path, call) for path, call in missing.items())
+        if missing:
+            progress(0, f"0 of {len(missing)} steps")
         for count, _ in enumerate(finished, 1):
-            progress(count / len(missing), f"{count} of {len(missing)}")
+            progress(count / len(missing), f"{count} of {len(missing)} steps")
         return [path for path, _ in named]
 
     def each(self, job: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         """`job(item)` for each item, with nothing kept."""
         if self._pool is None:
             return [job(item) for item in items]
-        return [future.result() for future in [self._pool.submit(job, item) for item in items]]
+        return list(self._queue.map(lambda item: self._on_a_worker(job, item), items))
+
+    def _on_a_worker(self, job: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return self._pool.submit(job, *arguments).result()
+        except BrokenProcessPool:
+            raise GestaltError("a worker was stopped, perhaps for lack of memory; try fewer --jobs") from None
 
 
-def _write_whole(write: Callable[..., None], path: Path, call: Sequence[Any]) -> None:
+def _write_whole(write: Callable[..., None], path: Path, call: Sequence[Any]) -> Path:
     draft = path.with_stem(f"{path.stem}-{os.getpid()}")
     write(draft, *call)
-    draft.replace(path)
+    return draft.replace(path)

@@ -2,7 +2,7 @@
 
 Spatial scrambling moves each joint's path some of the way to a random place, which keeps the local motion
 and destroys the form. Phase scrambling delays each joint by a random time, which keeps the mean form and
-destroys the coordination. Only the search observer judges its own confidence.
+destroys the coordination.
 """
 
 import pandas as pd
@@ -11,6 +11,7 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.observers import curves
 from model.experiments.observers.curves import GRADIENT, SEARCH
+from model.experiments.observers.trials import Changes
 from model.experiments.outcomes import CONFIDENCE, RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
@@ -20,15 +21,15 @@ PLACES, PHASES = "Way to a random place (%)", "Longest delay (s)"
 def run(context: Context) -> Result:
     shares = context.size((0, 10, 20, 35, 50, 100), (0, 100))
     delays = context.size((0, 0.1, 0.25, 0.5, 1), (0, 1))
+    conditions: list[tuple[Changes, Changes]]
     conditions = [({PLACES: share}, {"spatial_scramble": share / 100}) for share in shares]
     conditions += [({PHASES: delay}, {"phase_scramble": delay}) for delay in delays]
     data = curves.compare(context, (SEARCH, GRADIENT), conditions)
-    searched = data[data["Observer"] == SEARCH]
 
     plot, axes = plots.panels(2, 2, height=1.9, sharex="col", sharey="row", height_ratios=(1.4, 1))
     for column, (amount, title) in enumerate(((PLACES, "Spatial scrambling"), (PHASES, "Phase scrambling"))):
         plots.curves(axes[column], data, amount, RIGHT, "Observer", title)
-        plots.curves(axes[2 + column], searched, amount, CONFIDENCE)
+        plots.curves(axes[2 + column], data, amount, CONFIDENCE, "Observer")
     axes[0].set_ylim(0, 103)
     axes[2].set_ylim(-0.03, 1.03)
     for panel in axes:
@@ -38,7 +39,7 @@ def run(context: Context) -> Result:
     def scrambled(observer: str, amount: str) -> pd.Series:
         return curves.right_at(data, observer, {amount: data[amount].max()})
 
-    confidence = searched.loc[searched[PLACES] == 100, CONFIDENCE]
+    confidence = data.loc[(data["Observer"] == SEARCH) & (data[PLACES] == 100), CONFIDENCE]
     claims = [
         Claim(
             f"Scrambled places hinder the {observer} observer more than scrambled phases.",
@@ -55,5 +56,5 @@ def run(context: Context) -> Result:
             confidence.mean() < 0.1,
         )
     )
-    caption = "Accuracy, and the search observer's confidence, against the amount of scrambling."
+    caption = "Accuracy, and each observer's confidence, against the amount of scrambling."
     return Result(claims, [Figure("scrambling", caption, plot, data)])

@@ -28,7 +28,7 @@ def draw_trials(
     for seed in range(count):
         rng, clip = np.random.default_rng(seed), clips[seed % len(clips)]
         view = random_view(rng) if any_view else {}
-        start = rng.integers(max(1, len(clip) - frames))
+        start = int(rng.integers(max(1, len(clip) - frames)))
         stimulus = StimulusSettings().changed({**view, **changes})
         trials.append(Trial([clip.cut(start, start + frames)], stimulus, seed))
     return trials

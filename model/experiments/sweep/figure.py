@@ -26,7 +26,7 @@ MOST_COLUMNS = 3
 def draw(plan: Plan, table: pd.DataFrame) -> Figure:
     declared = [sweepable()[path] for path in plan.grid]
     data = table.rename(columns={one.path: _label(one) for one in declared[:2]})
-    x, by = (*map(_label, declared), None)[:2]
+    x, by = _label(declared[0]), _label(declared[1]) if declared[1:] else None
     numeric = declared[0].kind in (int, float)
     measures = [MEASURES[name] for name in dict.fromkeys(plan.sweep.draw)]
     columns = min(len(measures), MOST_COLUMNS) if len(measures) != 4 else 2
@@ -42,7 +42,7 @@ def draw(plan: Plan, table: pd.DataFrame) -> Figure:
             plots.logarithmic(panel, data[x].unique()[:: 1 + data[x].nunique() // 8])
         if data[measure].isna().all():
             panel.set_title("No trial has a value", color=plots.GREY, fontweight="normal")
-        panel.set_ylim(0, 103 if measure.endswith("(%)") else None)
+        panel.set_ylim((-3, 103) if measure.endswith("(%)") else (0, None))
     plots.legend_above(plot)
     return plot
 

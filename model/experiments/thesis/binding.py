@@ -18,6 +18,7 @@ from model.experiments.thesis.materials import POINTS
 from model.experiments.thesis.protocol import (
     FBE_CRITERION,
     RAW,
+    Changes,
     bind,
     courses,
     filmstrip,
@@ -25,7 +26,7 @@ from model.experiments.thesis.protocol import (
     settled,
 )
 
-EXPERIMENTS = {  # Table 4.3; the third's weights are the defaults
+EXPERIMENTS: dict[str, tuple[Changes, Changes]] = {  # Table 4.3; the third's weights are the defaults
     "1: raw values": (RAW, {"posture_weight": 5, "direction_weight": 1, "binding_rate": 0.3}),
     "2: posture codes": ({}, {"posture_weight": 6, "direction_weight": 0, "magnitude_weight": 0}),
     "3: all codes": ({}, {}),

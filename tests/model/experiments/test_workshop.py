@@ -20,17 +20,17 @@ def test_workers_make_each_file_once_and_keep_the_order(tmp_path):
 
 
 def test_leaving_stops_the_workers_and_keeps_no_half_made_file(tmp_path):
-    def write_for_ever(path):
+    def write_for_ever(path, number):
         path.write_text("half")
         time.sleep(600)
 
     with ThreadPoolExecutor() as threads:
         with Workshop(tmp_path, workers=1) as workshop:
-            waiting = threads.submit(workshop.make, write_for_ever, ".txt", [()], silent)
+            waiting = threads.submit(workshop.make, write_for_ever, ".txt", [(n,) for n in range(9)], silent)
             while not any(tmp_path.iterdir()) and not waiting.done():
                 time.sleep(0.02)
         with pytest.raises(RuntimeError, match="shutdown"):
             waiting.result(timeout=60)
 
-    (path,) = Workshop(tmp_path).make(lambda path: path.write_text("whole"), ".txt", [()], silent)
+    (path,) = Workshop(tmp_path).make(lambda path, _: path.write_text("whole"), ".txt", [(0,)], silent)
     assert path.read_text() == "whole"

@@ -1,7 +1,7 @@
 """TRC files: a table of markers under a few lines of header."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def write_trc(path: Path | str, motion: Motion) -> None:
     unit, motion = stated_unit(motion)
     rate, count = round(motion.rate, 6), len(motion.points)
     keys = "DataRate CameraRate NumFrames NumMarkers Units OrigDataRate OrigDataStartFrame OrigNumFrames"
-    header: list[list[object]] = [
+    header: list[Sequence[object]] = [
         keys.split(),
         [rate, rate, len(motion), count, unit, rate, 1, len(motion)],
         ["Frame#", "Time", *(cell for point in motion.points for cell in (point, "", ""))],

@@ -1,6 +1,7 @@
 """Options that several commands share. Those for settings are made from the declarations."""
 
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
@@ -61,8 +62,8 @@ def is_settings(file: str) -> bool:
 
 def option_name(path: str) -> str:
     """stimulus.rotation_y is --rotation-y, observer.kind is --observer, and camera.zoom is --camera-zoom."""
-    short = path.removesuffix(".kind").removeprefix("stimulus.").removeprefix("observer.")
-    return "--" + short.removeprefix("behaviour.").replace(".", "-").replace("_", "-")
+    short = re.sub(r"^(stimulus|observer(\.behaviour)?)\.", "", path.removesuffix(".kind"))
+    return "--" + re.sub(r"[._]", "-", short)
 
 
 def setting_options(

@@ -2,7 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 
+from app.cli.main import build
 from model.settings.run import RunSettings
 from tests.benchmarks.timing import ROOT
 
@@ -54,3 +56,9 @@ def test_help_shows_a_setting_as_it_is_declared(gestalt, monkeypatch):
     monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 300)
     (line,) = [line for line in gestalt("perceive", "--help").out.splitlines() if "--noise" in line]
     assert "jitter, new in every frame. (0 to 5 cm; default 0.0.)" in line
+
+
+def test_no_command_has_two_options_of_one_name():
+    for command in get_command(build()).commands.values():
+        names = [name for option in command.params for name in (*option.opts, *option.secondary_opts)]
+        assert sorted(names) == sorted(set(names)), command.name

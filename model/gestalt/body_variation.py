@@ -24,7 +24,7 @@ BORROWED = {"shoulder": 0.25, "hip": 0.1}  # the share of limbs that are taken f
 SWING_DEGREES = {"shoulder": 14, "hip": 8}
 BEND_DEGREES = 5
 LENGTH_SPREAD = 0.06
-OTHER_RIGS = 0.25  # the share of bodies whose trunk points sit elsewhere than in Vicon's skeleton
+OTHER_RIGS = 0.25  # the share of bodies whose trunk is built otherwise than in Vicon's skeleton
 
 
 def varied(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float] = BORROWED) -> Array:
@@ -73,20 +73,27 @@ def _reproportioned(postures: Array, rng: np.random.Generator) -> Array:
 
 
 def _rerigged(postures: Array, rng: np.random.Generator) -> Array:
-    """Rigs agree on the limbs, but not on where pelvis, chest and head are."""
+    """Rigs agree on the limbs, but not on the trunk's length and breadth, nor on where its points sit."""
     result, count = postures.copy(), len(postures)
     other = rng.random((count, 1)) < OTHER_RIGS
 
     def middle(joint: str) -> Array:
-        return (postures[:, AT[f"left_{joint}"]] + postures[:, AT[f"right_{joint}"]]) / 2
+        return (result[:, AT[f"left_{joint}"]] + result[:, AT[f"right_{joint}"]]) / 2
 
-    for joint, goal, least, most in (
-        ("pelvis", middle("hip"), 0.0, 1.0),
-        ("chest", middle("shoulder"), -1.0, 1.0),
-        ("head", middle("shoulder"), -0.2, 0.5),
+    def amount(least: float, most: float) -> Array:
+        return other * rng.uniform(least, most, (count, 1))
+
+    result[:, UPPER_BODY] += (amount(-0.25, 0.15) * (middle("shoulder") - middle("hip")))[:, None]
+    for root, widening in (("shoulder", amount(-0.35, 0.15)), ("hip", amount(-0.3, 0.5))):
+        outward = widening * (result[:, AT[f"left_{root}"]] - middle(root))
+        for side, sign in zip(SIDES, (1, -1), strict=True):
+            result[:, [AT[f"{side}_{joint}"] for joint in (root, *LIMBS[root])]] += sign * outward[:, None]
+    for joint, goal, share in (
+        ("pelvis", middle("hip"), amount(0.0, 1.0)),
+        ("chest", middle("shoulder"), amount(-1.0, 1.6)),
+        ("head", middle("shoulder"), amount(-0.2, 0.55)),
     ):
-        slide = rng.uniform(least, most, (count, 1)) * (goal - postures[:, AT[joint]])
-        result[:, AT[joint]] += other * (slide + rng.normal(0, 1.5, (count, 3)))
+        result[:, AT[joint]] += share * (goal - result[:, AT[joint]]) + other * rng.normal(0, 1.5, (count, 3))
     return result
 
 

@@ -13,7 +13,7 @@ from model.observers.search.tracks import Tracks
 
 REFERENCES = 4
 WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
-HIDDEN_COST = 5.0
+HIDDEN_COSTS = (3.0, 9.0, 5.0)  # with fewer dots than joints, just as many, and more
 LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
 SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
@@ -46,7 +46,7 @@ class Beam:
         log_length, wobble = np.zeros((2, dots + 1, dots), np.float32)
         log_length[:dots] = np.log(length) + self.log_size
         wobble[:dots] = np.sqrt(tracks.wobble) / tracks.size / length
-        hidden_cost = HIDDEN_COST - (2.0 if dots < joints else 0.0)
+        hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1]
 
         bound = np.full((1, joints), dots)
         # Clutter widens the cloud by an unknown amount, so the attempts try sizes in a golden sequence.

@@ -44,7 +44,7 @@ def built_in_models() -> list[str]:
 
 def save_model(model: GestaltModel, path: Path | str) -> None:
     """Writes the whole file or nothing."""
-    parts = {
+    parts: dict[str, dict[str, Any]] = {
         "behaviour": model.behaviour.tensors() if model.behaviour else {},
         "body": model.body.tensors() if model.body else {},
         "losses": model.losses,

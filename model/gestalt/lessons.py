@@ -50,7 +50,7 @@ def _shares(clip: Motion, points: Sequence[str]) -> Array:
 def _check(clips: Sequence[Motion], points: Sequence[str]) -> None:
     seen = np.array([_shares(clip, points) > 0 for clip in clips])
     if not seen.any(axis=0).all():
-        raise GestaltError(f"No recording shows the point {points[seen.any(axis=0).argmin()]!r}.")
+        raise GestaltError(f"No recording shows the point {points[int(seen.any(axis=0).argmin())]!r}.")
     for clip, shown in zip(clips, seen, strict=True):
         if clip.dims != clips[0].dims:
             raise GestaltError(f"{clip.name} is {clip.dims}D, but {clips[0].name} is {clips[0].dims}D.")
@@ -69,7 +69,7 @@ def bones_between(points: Sequence[str], bones: Sequence[tuple[str, str]]) -> tu
         for _ in bones:
             if above is not None and above not in points:
                 above = parents.get(above)
-        if above in points:
+        if above is not None and above in points:
             found.append((above, point))
         elif point in parents:
             tops.append(point)

@@ -64,7 +64,7 @@ class GradientObserver:
     @torch.enable_grad()
     def step(self, dots: Dots, given: Given) -> Percept:
         self._meet(dots)
-        pooled, present = self.model.settings.codes.pooled, dots.visible.any(axis=-1)
+        pooled, present = self.model.settings.codes.pooled, dots.visible.sum(axis=-1) > 0
         if pooled and given.assignment is None:  # any order will do
             slots = np.argsort(~dots.visible, kind="stable")[:, : len(self.model.points)]
             lacking = ((0, 0), (0, len(self.model.points) - slots.shape[1]))

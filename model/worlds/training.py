@@ -12,17 +12,11 @@ from model.worlds.pendulum import pendulum
 
 FIRST_SEED = 1000
 
+# Two points are easily copied, rightly bound or not, so their VAEs must always restore, through a tighter code.
+_PAIR = {"hidden": 45, "steps": 600, "misbinding": 1, "kl_weight": 0.1, "codes.posture_levels": 0}
 SETTINGS: dict[str, dict[str, Any]] = {
-    "pendulum": {"hidden": 45, "steps": 400, "codes.posture_cells": 6, "codes.posture_levels": 0},
-    "chase": {
-        "hidden": 45,
-        "steps": 600,
-        "size_spread": 0,
-        "misbinding": 1,
-        "kl_weight": 0.1,
-        "codes.posture_levels": 0,
-        "codes.magnitude_cells": 16,
-    },
+    "pendulum": _PAIR | {"codes.posture_cells": 6},
+    "chase": _PAIR | {"size_spread": 0, "codes.magnitude_cells": 16},
     "digits": {
         "hidden": 128,
         "steps": 3000,
@@ -39,7 +33,9 @@ SETTINGS: dict[str, dict[str, Any]] = {
         "codes.magnitude": False,
     },
 }
-# For GradientSettings. Only their speeds tell the agents apart, and only now and then.
+# For GradientSettings. Both adapt slowly: the masses are close at times, and only their speeds tell the
+# agents apart, and only now and then.
+PENDULUM_RULE = {"binding_rate": 0.02}
 CHASE_RULE = {
     "posture_weight": 1,
     "direction_weight": 0,

@@ -25,14 +25,14 @@ from model.settings.observer import ObserverSettings
 from model.worlds.digits import digit
 from model.worlds.training import train_world
 
-TRAINING = {"ours": {}, "plain": {"misturning": 0}}
+TRAINING = {"ours": {}, "plain": {"misturning": 0, "steps": 1000}}  # copying is learned sooner
 SHIFT_CM = (12, -8, 0)
 LIMIT = 45  # degrees, of our target
 ANGLE = "Turned by (°)"
 
 
 def run(context: Context) -> Result:
-    angles = np.array(context.size((-90, -45, -20, 0, 20, 45, 90), (-45, 45)))
+    angles = np.array(context.size((-90, -45, -20, 20, 45, 90), (-45, 45)))
     clips = [digit(value, seed=100) for value in range(10)]
     trials = [Trial([clip], viewed((0, 0, angle), SHIFT_CM)) for angle in angles for clip in clips]
     size = context.size({}, {"steps": 500})
@@ -84,7 +84,7 @@ def _examples(dots: Array) -> Figure:
     """(2, digits, dots, 2) as seen and as understood."""
     plot, panels = plots.panels(10, 2, height=0.95, sharex=True, sharey=True)
     for index, (panel, ink) in enumerate(zip(panels, dots.reshape(20, -1, 2), strict=True)):
-        panel.scatter(*ink.T, s=3, color=plots.GREY if index < 10 else plots.BLUE, linewidths=0)
+        panel.scatter(ink[:, 0], ink[:, 1], s=3, color=plots.GREY if index < 10 else plots.BLUE, linewidths=0)
         panel.set_aspect("equal")
         panel.set_axis_off()
     axes = {"Row": ("seen", "understood"), "Digit": range(10), "Dot": range(dots.shape[2])}

@@ -2,15 +2,20 @@
 
 Each network learns three swings of seven cycles, let go from random heights, and then watches ten new
 ones for 1000 steps with the perspective given. The lower arm moves chaotically, so no swing repeats
-another. The gradient observer runs with its default rates, and with those of Table 4.3, experiment 4.
+another. The gradient observer runs with its default weights at a binding rate of 0.02, and with the values
+of Table 4.3, experiment 4.
 """
 
 from model.experiments.context import Context
 from model.experiments.results import Result
 from model.experiments.thesis.pair import bind_pair
 from model.worlds.pendulum import pendulum
+from model.worlds.training import PENDULUM_RULE
 
-RULES = {"our rates": {}, "Table 4.3": {"posture_weight": 1, "direction_weight": 8, "magnitude_weight": 2}}
+RULES = {
+    "our rates": PENDULUM_RULE,
+    "Table 4.3": {"posture_weight": 1, "direction_weight": 8, "magnitude_weight": 2},
+}
 
 
 def run(context: Context) -> Result:

@@ -12,7 +12,7 @@ from model.worlds import picture
 from model.worlds.chase import chase
 from model.worlds.digits import digit
 from model.worlds.pendulum import pendulum
-from model.worlds.training import CHASE_RULE
+from model.worlds.training import CHASE_RULE, PENDULUM_RULE
 
 
 def last(model, trials, steps, **observer):
@@ -45,7 +45,9 @@ def test_the_chaser_stays_behind_and_aims_at_the_leader():
     assert np.median(np.vecdot(gap, velocity)[1:] / (distance * np.linalg.norm(velocity, axis=1))[1:]) > 0.9
 
 
-@pytest.mark.parametrize(("world", "rule", "steps"), [(pendulum, {}, 300), (chase, CHASE_RULE, 900)])
+@pytest.mark.parametrize(
+    ("world", "rule", "steps"), [(pendulum, PENDULUM_RULE, 300), (chase, CHASE_RULE, 900)]
+)
 def test_the_built_in_worlds_are_bound(world, rule, steps):
     motion = world()
     end = last(motion.name, [Trial([motion])], steps, perspective="given", gradient=rule)[0]

@@ -135,7 +135,7 @@ def dashed(axes: Axes, corner: Any = "lower right") -> None:
 
 
 def legend_above(figure: Figure) -> None:
-    """Moves the panels' legends into one row above them, where it hides no curve."""
+    """Moves the panels' legends above them, where they hide no curve."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         if legend := axes.get_legend():
@@ -144,7 +144,7 @@ def legend_above(figure: Figure) -> None:
             title = legend.get_title().get_text()
             legend.remove()
     if entries:
-        columns = min(len(entries), 4 if len(figure.axes) > 1 else 3)
+        columns = len(entries) if len(entries) <= 4 and len(figure.axes) > 1 else min(len(entries), 3)
         figure.legend(entries.values(), entries, title=title, loc="outside upper center", ncols=columns)
 
 

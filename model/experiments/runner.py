@@ -53,11 +53,11 @@ def run_experiments(
     progress: Progress = silent,
 ) -> Report:
     """Runs the named experiments, or all. Called again after an interruption, it goes on from there."""
-    experiments, recordings = choose(names), Recordings(data)
+    experiments = choose(names)
     folder = Folder(out, ([experiment.name for experiment in experiments], quick, data), force)
     folder.reserve([PAGE, RESULTS, CONTENTS])
     tasks = {experiment.name: partial(_chapter, experiment) for experiment in experiments}
-    chapters = conduct(tasks, folder, recordings, quick, jobs, progress)
+    chapters = conduct(tasks, folder, jobs, progress, data, quick)
     folder.publish(report_files(chapters, quick), finished=not any(chapter.problem for chapter in chapters))
     return Report(out / PAGE, summary(chapters), chapters)
 
@@ -65,10 +65,10 @@ def run_experiments(
 def conduct(
     tasks: Mapping[str, Callable[[Context], T]],
     folder: Folder,
-    recordings: Recordings,
-    quick: bool,
     jobs: int,
     progress: Progress,
+    data: Path | None = None,
+    quick: bool = False,
 ) -> list[T]:
     """Each task's result. `jobs` is the number of processes: 0 is one a core, and 1 is this one alone.
 
@@ -83,7 +83,8 @@ def conduct(
         ThreadPoolExecutor(workers + 1) as threads,
         Workshop(folder.steps, workers) as workshop,
     ):
-        context = Context(recordings, workshop, quick)
+        # The recordings' progress is not shown, but lets a download be cancelled.
+        context = Context(Recordings(data, _Meter("", stopped).update), workshop, quick)
         futures = {threads.submit(m.run, tasks[m.name], context): m for m in meters}
         try:
             _watch(futures, progress)
@@ -108,7 +109,7 @@ class _Meter:
     def update(self, share: float, doing: str) -> None:
         if self._stopped.is_set():
             raise Cancelled
-        self.share, self.doing = 1 - (1 - share / 2) / 2**self._stages, f"{self.name}: {doing}"
+        self.share, self.doing = 1 - (1 - share / 2) * 0.5**self._stages, f"{self.name}: {doing}"
         self._stages += share == 1
 
 

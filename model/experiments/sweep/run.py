@@ -21,7 +21,6 @@ from model.experiments.sweep.plan import Cell, Plan, read_plan
 from model.gestalt.files import load_model
 from model.gestalt.sources import find_clips, load_clips
 from model.motion.files import load_clip
-from model.motion.recordings import Recordings
 from model.output import check_target
 from model.progress import Progress, silent
 from model.run import Trial
@@ -47,7 +46,7 @@ def run_sweep(
     check_target(out / SETTINGS, force=True, inputs=[file])
     folder = Folder(out, settings, force)
     folder.reserve(OUTPUTS)
-    (figure,) = conduct({NAME: partial(_figure, plan)}, folder, Recordings(), False, jobs, progress)
+    (figure,) = conduct({NAME: partial(_figure, plan)}, folder, jobs, progress)
     folder.publish(figure_files(figure) | {SETTINGS: settings.encode()})
     return Swept(plan, figure.data, figure.caption)
 
@@ -90,7 +89,7 @@ def _models(plan: Plan, rows: Sequence[tuple[Cell, int]], context: Context) -> S
         for name in {cell.run.model for cell, _ in rows}:
             load_model(name)  # so that a bad one fails before any trial runs
         return [cell.run.model for cell, _ in rows]
-    clips = load_clips(find_clips(plan.sweep.train_on))
+    clips = load_clips(find_clips(plan.sweep.train_on), context.progress)
     wanted = [(cell.training, cell.training.seed + offset) for cell, offset in rows]
     distinct = list(dict.fromkeys(wanted))
     paths = dict(zip(distinct, context.trained((train, clips, *one) for one in distinct), strict=True))

@@ -5,6 +5,7 @@ inference. Here both kinds of network meet both sets of rates, in the third bind
 perturbation of Fig. 4.11. Where the thesis is silent, "printed" takes the usual choice: a plain VAE, with a
 KL weight of 1. Its translation rate is read in CMU file units. All get as many updates. The last condition
 takes back one departure alone, our finer grid of posture cells.
+Values at the end are means over the last quarter.
 """
 
 import numpy as np

@@ -87,6 +87,12 @@ def run(context: Context) -> Result:
             exceeds(posture, whole),
         ),
         Claim(
+            "With all codes, the binding stays (Fig. 4.4).",
+            f"FBE below {FBE_CRITERION} at the very last step",
+            f"{spread(fbe[-1, ..., -1])}, after a low of {spread(fbe[-1].min(axis=-1))}",
+            fbe[-1, ..., -1].mean() < FBE_CRITERION,
+        ),
+        Claim(
             "With all codes, the dots have found their joints by about step 400 (Fig. 4.5).",
             "at least 95% of joints right",
             f"{spread(100 * right[-1, ..., step], '%', 0)} at step {step}",

@@ -38,7 +38,7 @@ def run(context: Context) -> Result:
     steps = first_step(runs["fbe"] < FBE_CRITERION)
     data = courses("Distractors", list(CONDITIONS), {FBE: runs["fbe"]})
 
-    plot, axes = plots.panels(3, height=2.6)
+    plot, axes = plots.panels(3, height=2.3)
     claims = []
     for panel, (kind, dots), binding in zip(axes, EXTRA_DOTS.items(), runs["binding"][1:], strict=False):
         key = "Binding strength" if kind == "moving" else ""
@@ -54,7 +54,7 @@ def run(context: Context) -> Result:
         )
     plots.curves(axes[2], data, "Step", FBE, "Distractors")
     plots.level(axes[2], FBE_CRITERION)
-    axes[2].set_ylim(bottom=0)
+    axes[2].set(ylim=(0, None), box_aspect=0.9)
     caption = "Figs. 4.6 and 4.7. The mean final binding, with the distractors last, and its error over time."
 
     built_in = _built_in_steps(context)

@@ -5,6 +5,7 @@ with the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8 and 4.
 the thesis lacks the legends. Each series grows in one direction, so that only the size differs. Those of
 Figs. 4.10 and 4.11 are the thesis's, with its lengths read as CMU file units of 5.644 cm. Raw values get
 rates of their own, chosen on training people.
+Values at the end are means over the last quarter.
 """
 
 import numpy as np
@@ -117,6 +118,9 @@ def _graded_figure(turned: Array, shifted: Array) -> Figure:
         labels = [", ".join(map(str, grade)).replace("-", "−") for grade in grades]
         tables.append(courses(by, labels, {measure: errors}))
         plots.curves(panel, tables[-1], "Step", measure, by)
+        panel.legend(
+            title=by, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1
+        )
         panel.set_ylim(bottom=0)
     caption = "Figs. 4.8 and 4.9. Undoing a rotation, and undoing a shift."
     return Figure("fig-4-8-and-4-9", caption, plot, pd.concat(tables), main=True)

@@ -12,3 +12,8 @@ class Cancelled(Exception):
 
 def silent(share: float, doing: str) -> None:
     """The progress of work that nobody watches."""
+
+
+def part(progress: Progress, start: float, stop: float) -> Progress:
+    """The progress of a stage that fills that range of the whole."""
+    return lambda share, doing: progress(start + share * (stop - start), doing)

@@ -56,7 +56,7 @@ def _train(
     from model.gestalt import training
     from model.gestalt.files import save_model
     from model.gestalt.sources import find_clips, load_clips
-    from model.stages import part
+    from model.progress import part
 
     found = find_clips(sources, reading)
     check_outputs([out], force, [reading.skeleton, *reading.beside, *(clip.file for clip in found)])

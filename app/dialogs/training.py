@@ -28,10 +28,9 @@ from model.gestalt.sources import find_clips, load_clips
 from model.gestalt.training import train
 from model.motion.files import SUFFIXES, load_clip
 from model.output import atomic
-from model.progress import Progress
+from model.progress import Progress, part
 from model.settings.source import ClipSettings
 from model.settings.training import TrainingSettings
-from model.stages import part
 
 if TYPE_CHECKING:
     from app.window import MainWindow

@@ -16,10 +16,9 @@ from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.observers.interface import Perspective
 from model.output import write_csv
-from model.progress import Progress, silent
+from model.progress import Progress, part, silent
 from model.settings.export import DisplaySettings
 from model.settings.run import RunSettings
-from model.stages import part
 from model.stimulus.dots import Dots, Truth
 from model.stimulus.stimulus import Stimulus
 

@@ -20,9 +20,8 @@ from model.gestalt.behaviour_stretches import (
 from model.gestalt.codes import Codes, tensor
 from model.gestalt.descent import Losses, descend
 from model.motion.motion import Motion
-from model.progress import Progress
+from model.progress import Progress, part
 from model.settings.training import TrainingSettings
-from model.stages import part
 
 VAE_BATCH, VAE_RATE, KL_WEIGHT = 64, 2e-3, 0.1
 BODY_WEIGHT = 300  # of the share of the postures' variance that a linear read-out of the code misses

@@ -15,9 +15,8 @@ from model.gestalt.vae import Vae
 from model.motion.canonical import canonical
 from model.motion.joints import BONES, JOINTS
 from model.motion.motion import Motion
-from model.progress import Progress, silent
+from model.progress import Progress, part, silent
 from model.settings.training import TrainingSettings
-from model.stages import part
 
 
 def train(

@@ -16,8 +16,7 @@ from model.labelling.tracks import Tracks, find_tracks
 from model.labelling.votes import vote
 from model.motion.limits import MAX_DOTS
 from model.motion.motion import Motion
-from model.progress import Progress, silent
-from model.stages import part
+from model.progress import Progress, part, silent
 
 OTHER_PLACEMENT_CM = 2.0  # beyond this laxity, the user is told to check the names
 

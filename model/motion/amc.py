@@ -13,8 +13,7 @@ from model.motion.kinematics import bones_of, pose
 from model.motion.limits import check_size
 from model.motion.motion import DEFAULT_RATE
 from model.motion.text import Text, quoted
-from model.progress import Progress, silent
-from model.stages import part
+from model.progress import Progress, part, silent
 
 CM_PER_INCH = 2.54
 VICON_LENGTH = 0.45  # the length unit of CMU and HDM05, whose files are in inches times this, with y up

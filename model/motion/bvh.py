@@ -13,8 +13,7 @@ from model.motion.capture import Capture, distinct
 from model.motion.kinematics import Link, bones_of, pose
 from model.motion.limits import MAX_DEPTH, check_size
 from model.motion.text import Text, quoted
-from model.progress import Progress, silent
-from model.stages import part
+from model.progress import Progress, part, silent
 
 CHANNELS = {
     f"{axis}{kind}": f"{code}{axis}"

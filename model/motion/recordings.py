@@ -15,8 +15,7 @@ from model.motion.download import download
 from model.motion.files import load_motion
 from model.motion.motion import Motion
 from model.motion.text import quoted
-from model.progress import Progress, silent
-from model.stages import part
+from model.progress import Progress, part, silent
 
 CMU_URL = "http://mocap.cs.cmu.edu/subjects"  # GESTALT_CMU_URL names a mirror
 HDM05_URL = "https://resources.mpi-inf.mpg.de/HDM05"

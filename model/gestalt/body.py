@@ -73,7 +73,7 @@ class Mixture:
         self.log_heights = self.log_shares - np.linalg.slogdet(2 * np.pi * self.covariances)[1] / 2
 
     def pulls(self, postures: Array) -> tuple[Array, Array]:
-        """For (n, joints, 3): Σ⁻¹·(x - μ) as (components, n, joints · 3), and squared Mahalanobis distances."""
+        """(n, joints, 3) to Σ⁻¹·(x - μ) as (components, n, joints · 3), and Mahalanobis distances²."""
         offsets = postures.reshape(len(postures), -1).astype(np.float32) - self.means[:, None].astype(
             np.float32
         )

@@ -71,7 +71,7 @@ class StimulusSettings(Settings):
     )
     lifetime: float = setting(
         0.0,
-        "How long a dot lives. It is then dark for a third as long, and returns as another dot. 0 is for ever.",
+        "How long a dot lives; 0 is for ever. It is then dark a third as long, and returns as another.",
         0,
         1,
         unit="s",

@@ -1,7 +1,7 @@
 """The search observer's step, and its time to lock beside the classical method's time for a case.
 
 The classical method is stored postures, Hungarian assignment and Kabsch alignment from 60 starts. It is
-not part of this project: GESTALT_BASELINES names the folder that holds it, or its row is left out.
+not part of this project: GESTALT_CHECK names the folder that holds it, or its row is left out.
 """
 
 import os
@@ -59,9 +59,9 @@ def _case(clip, seed, **stimulus):
 
 
 def _baseline():
-    if not (DATA and os.environ.get("GESTALT_BASELINES")):
+    if not (DATA and os.environ.get("GESTALT_CHECK")):
         return None
-    sys.path.append(os.environ["GESTALT_BASELINES"])
+    sys.path.append(os.environ["GESTALT_CHECK"])
     from baseline import Baseline
     from recordings import read_clips
 

@@ -160,6 +160,7 @@ def _figure(runs: Arrays, count: int) -> Figure:
         whole,
         title="Calibration",
     )
+    axes[0].set_ylim(0, 103)
     axes[0].legend(title="Group", loc="lower right", ncols=2)
     caption = (
         "The share of trials with every joint right, over time; and the same over all frames, against the "

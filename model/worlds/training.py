@@ -11,12 +11,20 @@ from model.worlds.digits import handwriting
 from model.worlds.pendulum import pendulum
 
 FIRST_SEED = 1000
+SWINGS = 30  # enough to hold a few in which the lower arm flips over
 
-# Two points are easily copied, rightly bound or not, so their VAEs must always restore, through a tighter code.
-_PAIR = {"hidden": 45, "steps": 600, "misbinding": 1, "kl_weight": 0.1, "codes.posture_levels": 0}
+# Two points are easily copied, rightly bound or not. So their VAEs always restore, through a tighter code.
+_PAIR = {
+    "hidden": 45,
+    "steps": 1000,
+    "misbinding": 1,
+    "kl_weight": 0.1,
+    "size_spread": 0,
+    "codes.posture_levels": 0,
+}
 SETTINGS: dict[str, dict[str, Any]] = {
-    "pendulum": _PAIR | {"codes.posture_cells": 6},
-    "chase": _PAIR | {"size_spread": 0, "codes.magnitude_cells": 16},
+    "pendulum": _PAIR | {"codes.posture_cells": 8},
+    "chase": _PAIR | {"codes.magnitude_cells": 24},
     "digits": {
         "hidden": 128,
         "steps": 3000,
@@ -35,12 +43,12 @@ SETTINGS: dict[str, dict[str, Any]] = {
 }
 # For GradientSettings. Both adapt slowly: the masses are close at times, and only their speeds tell the
 # agents apart, and only now and then.
-PENDULUM_RULE = {"binding_rate": 0.02}
+PENDULUM_RULE: dict[str, float] = {"binding_rate": 0.01, "initial_bias": -3}
 CHASE_RULE = {
-    "posture_weight": 1,
+    "posture_weight": 0.25,
     "direction_weight": 0,
     "magnitude_weight": 8,
-    "binding_rate": 0.004,
+    "binding_rate": 0.002,
     "initial_bias": -1,
 }
 
@@ -53,5 +61,5 @@ def train_world(
     if name == "digits":
         clips = [handwriting(first)]
     else:
-        clips = [pendulum(first + k) for k in range(3)] if name == "pendulum" else [chase(first, 120)]
+        clips = [pendulum(first + k) for k in range(SWINGS)] if name == "pendulum" else [chase(first, 120)]
     return train(clips, TrainingSettings(seed=seed).changed(SETTINGS[name] | changes), progress)

@@ -27,7 +27,7 @@ def bind_pair(
     figure: str,
 ) -> Result:
     """Every network watches the same new episodes under each rule. Claims concern the first rule."""
-    clips = [world(seed) for seed in range(100, 100 + context.size(10, 3))]
+    clips = [world(seed) for seed in range(500, 500 + context.size(10, 3))]
     name, points = clips[0].name, clips[0].points
     models = context.networks(train_world, name, context.size({}, {"steps": 150}))
     trials = [Trial([clip], seed=seed) for seed, clip in enumerate(clips)]

@@ -8,7 +8,7 @@ moves like the walker is the hardest; the thesis (4.4) finds the same order with
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
-from model.experiments.outcomes import RIGHT
+from model.experiments.outcomes import LOCK, RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
 KINDS = ("static", "moving", "scrambled")
@@ -25,12 +25,13 @@ def run(context: Context) -> Result:
     ]
     data = compare(context, OBSERVERS, conditions)
 
-    plot, axes = plots.panels(len(OBSERVERS), sharey=True)
-    for panel, observer in zip(axes, OBSERVERS, strict=True):
-        plots.curves(
-            panel, data[data["Observer"] == observer], COUNT, RIGHT, KIND, f"The {observer} observer"
-        )
-        panel.set(xticks=counts, ylim=(0, 103))
+    plot, axes = plots.panels(2, 2, height=1.9, sharex=True, sharey="row")
+    for column, observer in enumerate(OBSERVERS):
+        rows = data[data["Observer"] == observer]
+        plots.curves(axes[column], rows, COUNT, RIGHT, KIND, f"The {observer} observer")
+        plots.curves(axes[2 + column], rows, COUNT, LOCK, KIND)
+    axes[0].set(xticks=counts, ylim=(0, 103))
+    for panel in axes:
         panel.label_outer()
 
     crowded = {kind: {KIND: kind, COUNT: counts[-1]} for kind in KINDS}
@@ -54,5 +55,5 @@ def run(context: Context) -> Result:
             all(right.mean() >= 90 for right in searched),
         ),
     ]
-    caption = "Accuracy against the number and kind of mask dots."
-    return Result(claims, [Figure("masks", caption, plot, data, main=True)])
+    caption = "Accuracy, and the lock time of the trials that lock, against the number and kind of mask dots."
+    return Result(claims, [Figure("masks", caption, plot, data)])

@@ -42,7 +42,7 @@ def draw(plan: Plan, table: pd.DataFrame) -> Figure:
             plots.logarithmic(panel, data[x].unique()[:: 1 + data[x].nunique() // 8])
         if data[measure].isna().all():
             panel.set_title("No trial has a value", color=plots.GREY, fontweight="normal")
-        panel.set_ylim((-3, 103) if measure.endswith("(%)") else (0, None))
+        panel.set(ylim=(-3, 103) if measure.endswith("(%)") else (0, None))
     plots.legend_above(plot)
     return plot
 

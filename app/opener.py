@@ -12,8 +12,8 @@ from app.preferences import preferences
 from app.presets import world_presets
 from app.session import Session
 from model.gestalt import files as model_files
-from model.motion.asf import SkeletonNotFound
 from model.motion.files import SUFFIXES
+from model.motion.formats.asf import SkeletonNotFound
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 from model.worlds.picture import SUFFIXES as PICTURE_SUFFIXES

@@ -20,7 +20,7 @@ def convert(
 ) -> None:
     """Write every point of a recording as a points table, in centimetres with y up."""
     from model.motion.files import load_frames
-    from model.motion.table import write_table
+    from model.motion.formats.table import write_table
 
     clip = ClipSettings(file=file).changed(reading)
     check_outputs([out], force, [file, clip.skeleton, *clip.beside])

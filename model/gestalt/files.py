@@ -14,8 +14,8 @@ from torch import Tensor
 
 from model.assets import ASSETS
 from model.errors import FileError, GestaltError
-from model.gestalt.behaviour import Behaviour
-from model.gestalt.body import BodyModel
+from model.gestalt.behaviour.network import Behaviour
+from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Codes
 from model.gestalt.lessons import MOST_POINTS
 from model.gestalt.model import GestaltModel, blank_vaes

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from torch import nn
 
-from model.gestalt.behaviour import Behaviour
-from model.gestalt.body import BodyModel
+from model.gestalt.behaviour.network import Behaviour
+from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Codes
 from model.gestalt.descent import Losses
 from model.gestalt.vae import Vae

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import torch
 
-from model.gestalt.behaviour import Behaviour
-from model.gestalt.body import BodyModel
+from model.gestalt.behaviour.network import Behaviour
+from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Codes
 from model.gestalt.descent import Losses, descend
 from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirrored

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Array
 from model.errors import GestaltError
 from model.geometry import distances
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.gestalt.model import GestaltModel
 from model.labelling.naming import Naming, name_tracks
 from model.labelling.spans import Overlaps, Spans

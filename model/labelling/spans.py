@@ -12,7 +12,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.geometry import distances
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.labelling.tracks import Tracks
 
 SAMPLE_SECONDS = 1 / 30

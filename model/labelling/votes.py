@@ -7,7 +7,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.geometry import distances
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.labelling.spans import Spans
 from model.labelling.tracks import Tracks
 from model.observers.search.beam import Beam

@@ -9,17 +9,17 @@ from model.arrays import Array
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion import axes
-from model.motion.amc import read_amc
-from model.motion.bvh import read_bvh
-from model.motion.c3d import read_c3d, write_c3d
-from model.motion.capture import Capture, distinct
+from model.motion.formats.amc import read_amc
+from model.motion.formats.bvh import read_bvh
+from model.motion.formats.c3d import read_c3d, write_c3d
+from model.motion.formats.capture import Capture, distinct
+from model.motion.formats.plain import read_npy, read_plain
+from model.motion.formats.table import find_header, read_table, write_table
+from model.motion.formats.text import Text, quoted
+from model.motion.formats.trc import read_trc, write_trc
 from model.motion.limits import MAX_DOTS, MAX_VALUE, check_file, check_size
 from model.motion.motion import Motion
-from model.motion.plain import read_npy, read_plain
 from model.motion.rigs import recognise
-from model.motion.table import find_header, read_table, write_table
-from model.motion.text import Text, quoted
-from model.motion.trc import read_trc, write_trc
 from model.progress import Progress, silent
 from model.settings.source import ClipSettings
 from model.worlds import picture

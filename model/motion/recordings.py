@@ -13,8 +13,8 @@ from model.assets import ASSETS
 from model.errors import FileError, GestaltError
 from model.motion.download import download
 from model.motion.files import load_motion
+from model.motion.formats.text import quoted
 from model.motion.motion import Motion
-from model.motion.text import quoted
 from model.progress import Progress, part, silent
 
 CMU_URL = "http://mocap.cs.cmu.edu/subjects"  # GESTALT_CMU_URL names a mirror

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from model.arrays import Array
-from model.gestalt.behaviour import TICK, prediction_error, whole
-from model.gestalt.behaviour_loops import Imagination, Recognition
+from model.gestalt.behaviour.loops import Imagination, Recognition
+from model.gestalt.behaviour.network import TICK, prediction_error, whole
 from model.gestalt.codes import Gestalt, tensor
 from model.gestalt.model import GestaltModel
 from model.observers.interface import Reading

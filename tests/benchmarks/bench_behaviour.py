@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.gestalt.behaviour import Behaviour
+from model.gestalt.behaviour.network import Behaviour
 from model.gestalt.files import load_model
 from model.motion.canonical import canonical
 from model.motion.files import load_clip

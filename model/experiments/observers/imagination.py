@@ -15,7 +15,7 @@ from model.experiments.results import Claim, Figure, Result, tidy
 from model.experiments.thesis.protocol import FIG_4_11
 from model.experiments.thesis.sequence import ACTIONS, PRESENCE, imagination_claim, ranges, sequences, watch
 from model.geometry import euler_matrix
-from model.gestalt.behaviour import TICK
+from model.gestalt.behaviour.network import TICK
 from model.gestalt.files import load_model
 from model.observers.interpreter import Interpreter
 from model.run import Trial

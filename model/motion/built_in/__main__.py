@@ -5,13 +5,13 @@ from pathlib import Path
 
 from model.assets import ASSETS
 from model.errors import GestaltError
-from model.motion.amc import read_channels
-from model.motion.asf import find_skeleton, read_asf
 from model.motion.built_in.figure import average_figure, write_amc, write_asf
 from model.motion.built_in.gait import average_gait
 from model.motion.built_in.jack import jumping_jack
+from model.motion.formats.amc import read_channels
+from model.motion.formats.asf import find_skeleton, read_asf
+from model.motion.formats.text import Text
 from model.motion.recordings import Recordings, entries
-from model.motion.text import Text
 
 
 def rebuild(recordings: Recordings, folder: Path) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
-from model.motion.amc import VICON_LENGTH
+from model.motion.formats.amc import VICON_LENGTH
+from model.motion.formats.kinematics import Link, pose
 from model.motion.joints import mirror_order
-from model.motion.kinematics import Link, pose
 from model.output import write_text
 
 RATE = 120

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Array
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.observers.search.tracks import Tracks
 
 REFERENCES = 4

@@ -7,7 +7,7 @@ from scipy.special import gammaln
 
 from model.arrays import Array, Batch
 from model.geometry import degrees_between, fit_similarity
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.observers.interface import Perspective
 from model.observers.search.tracks import Tracks
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.arrays import Array
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.observers.interface import Given
 from model.observers.search import evidence
 from model.observers.search.beam import Beam

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from model.arrays import Array
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.observers.search.judge import Guesses, Verdict
 
 NEAR = 3  # small changes that are tried in one round

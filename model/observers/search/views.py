@@ -7,7 +7,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.geometry import euler_matrix
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.observers.search.judge import Guesses
 from model.observers.search.variants import best_assignment
 

@@ -8,9 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from app.cli.perceive import distinct_stems
 from model.motion.files import load_clip
+from model.motion.formats.table import write_table
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
-from model.motion.table import write_table
 from model.run import Run
 from model.settings.files import save_settings
 from model.settings.run import RunSettings

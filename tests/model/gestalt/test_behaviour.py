@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from model.gestalt.behaviour import TICK, Behaviour
-from model.gestalt.behaviour_stretches import FINE, cycle, track, typical
+from model.gestalt.behaviour.network import TICK, Behaviour
+from model.gestalt.behaviour.stretches import FINE, cycle, track, typical
 from model.gestalt.codes import Codes
 from model.motion.motion import Motion
 from model.progress import silent

@@ -5,7 +5,7 @@ import pytest
 
 from model.errors import GestaltError
 from model.geometry import euler_matrix, fit_similarity
-from model.gestalt.body import BodyModel
+from model.gestalt.body.density import BodyModel
 from model.motion.canonical import canonical
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from model.motion.asf import SkeletonNotFound, find_skeleton
 from model.motion.files import load_motion
+from model.motion.formats.asf import SkeletonNotFound, find_skeleton
 from tests.model.motion.samples import AMC, ASF
 
 CM = 2.54 / 0.45

@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 
 from model.errors import FileError
 from model.motion.axes import as_recorded
-from model.motion.c3d import DEC, INTEL, MIPS, write_c3d
 from model.motion.files import load_motion
+from model.motion.formats.c3d import DEC, INTEL, MIPS, write_c3d
 from model.motion.motion import Motion
 
 

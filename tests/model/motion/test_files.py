@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from model.errors import FileError
 from model.motion import limits
-from model.motion.asf import SkeletonNotFound
 from model.motion.files import BUILT_IN, load_clip, load_motion, save_motion
+from model.motion.formats.asf import SkeletonNotFound
 from model.motion.joints import JOINTS
 from model.progress import Cancelled
 from model.settings.source import ClipSettings

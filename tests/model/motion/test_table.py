@@ -6,8 +6,8 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from model.motion.files import load_motion
+from model.motion.formats.table import write_table
 from model.motion.motion import Motion
-from model.motion.table import write_table
 from tests.model.motion.samples import TABLE
 
 NAMES = st.text("ab =+-@'\",;<>/_xé手", min_size=1, max_size=6).filter(lambda name: name == name.strip())

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from model.motion.axes import UNITS_CM
-from model.motion.capture import Capture
-from model.motion.cells import TITLE_LINES, check_whole, read_numbers, rows, split
+from model.motion.formats.capture import Capture
+from model.motion.formats.cells import TITLE_LINES, check_whole, read_numbers, rows, split
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import Motion
-from model.motion.text import Text, quoted
 from model.output import unescape, write_csv
 
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres

@@ -13,7 +13,7 @@ import numpy as np
 from model.arrays import Array
 from model.errors import FileError
 from model.motion.axes import UNITS_CM, as_recorded, stated_unit
-from model.motion.capture import Capture, marker_names, zeros_as_gaps
+from model.motion.formats.capture import Capture, marker_names, zeros_as_gaps
 from model.motion.limits import MAX_VALUE, check_size
 from model.motion.motion import Motion
 from model.output import atomic

@@ -12,8 +12,8 @@ from scipy.spatial.distance import cdist
 
 from model.arrays import Array
 from model.geometry import euler_matrix
-from model.gestalt.behaviour import TICK
-from model.gestalt.body_variation import varied
+from model.gestalt.behaviour.network import TICK
+from model.gestalt.body.variation import varied
 from model.motion.joints import JOINTS, mirror_order, sides
 from model.motion.motion import Motion
 

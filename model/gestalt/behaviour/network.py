@@ -49,7 +49,7 @@ class Behaviour(nn.Module):
         progress: Progress,
         losses: Losses,
     ) -> "Behaviour":
-        from model.gestalt.behaviour_training import fit_behaviour
+        from model.gestalt.behaviour.training import fit_behaviour
 
         return fit_behaviour(clips, codes, actions, settings, progress, losses)
 

@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from model.arrays import Array
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import MAX_FRAMES, MAX_VALUE, check_size
-from model.motion.text import Text, quoted
 
 # As R, Excel, MATLAB and Python write them.
 GAPS = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "none"])

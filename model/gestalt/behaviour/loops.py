@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from model.arrays import Array
-from model.gestalt.behaviour import LEAK, TICK, Behaviour, prediction_error, support
+from model.gestalt.behaviour.network import LEAK, TICK, Behaviour, prediction_error, support
 from model.gestalt.codes import tensor
 
 LONGEST_GAP = 0.5  # seconds without input that the evidence outlasts

@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 from model.arrays import Array
 from model.errors import GestaltError
 from model.geometry import distances, fit_similarity
-from model.gestalt.body import BodyModel, Mixture, upright_inputs
-from model.gestalt.body_variation import varied
+from model.gestalt.body.density import BodyModel, Mixture, upright_inputs
+from model.gestalt.body.variation import varied
 from model.motion.canonical import bridged
 from model.motion.joints import BONES, JOINTS, mirror_order
 from model.motion.motion import Motion

@@ -8,9 +8,9 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.kinematics import Link, rotation
+from model.motion.formats.kinematics import Link, rotation
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import MAX_DEPTH, check_size
-from model.motion.text import Text, quoted
 
 CHANNELS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 AS_SPACES = str.maketrans(",()", "   ")

@@ -9,11 +9,11 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.capture import Capture, distinct
-from model.motion.cells import GAPS, TITLE_LINES, check_whole, is_number, read_numbers, rows, split
+from model.motion.formats.capture import Capture, distinct
+from model.motion.formats.cells import GAPS, TITLE_LINES, check_whole, is_number, read_numbers, rows, split
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.rigs import toolbox_columns
-from model.motion.text import Text, quoted
 
 CLEARLY = 2  # times more rigid in one reading of the columns than in the other
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
-from model.motion.capture import Capture, distinct
-from model.motion.kinematics import Link, bones_of, pose
+from model.motion.formats.capture import Capture, distinct
+from model.motion.formats.kinematics import Link, bones_of, pose
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import MAX_DEPTH, check_size
-from model.motion.text import Text, quoted
 from model.progress import Progress, part, silent
 
 CHANNELS = {

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from model.motion.axes import UNITS_CM, as_recorded, stated_unit
-from model.motion.capture import Capture, marker_names, zeros_as_gaps
-from model.motion.cells import TITLE_LINES, Row, check_whole, read_numbers, rows
+from model.motion.formats.capture import Capture, marker_names, zeros_as_gaps
+from model.motion.formats.cells import TITLE_LINES, Row, check_whole, read_numbers, rows
+from model.motion.formats.table import DIGITS
+from model.motion.formats.text import Text
 from model.motion.limits import check_size
 from model.motion.motion import DEFAULT_RATE, Motion
-from model.motion.table import DIGITS
-from model.motion.text import Text
 from model.output import unescape, write_csv
 
 _HEADER = re.compile(r'\s*"?frame ?#?"?([,;\t| ])\s*"?time', re.IGNORECASE)

@@ -37,7 +37,7 @@ class BodyModel:
 
     @classmethod
     def fit(cls, clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> "BodyModel":
-        from model.gestalt.body_training import fit_body
+        from model.gestalt.body.training import fit_body
 
         return fit_body(clips, np.random.default_rng(seed), progress)
 

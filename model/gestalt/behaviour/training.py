@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from model.gestalt.behaviour import LEAK, TICK, Behaviour, prediction_error, support, whole
-from model.gestalt.behaviour_stretches import (
+from model.gestalt.behaviour.network import LEAK, TICK, Behaviour, prediction_error, support, whole
+from model.gestalt.behaviour.stretches import (
     FINE,
     TICKS,
     Stretches,

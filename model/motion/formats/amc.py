@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
-from model.motion.asf import AS_SPACES, Skeleton, find_skeleton, read_asf
-from model.motion.capture import Capture
-from model.motion.kinematics import bones_of, pose
+from model.motion.formats.asf import AS_SPACES, Skeleton, find_skeleton, read_asf
+from model.motion.formats.capture import Capture
+from model.motion.formats.kinematics import bones_of, pose
+from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import DEFAULT_RATE
-from model.motion.text import Text, quoted
 from model.progress import Progress, part, silent
 
 CM_PER_INCH = 2.54

@@ -1,0 +1,1 @@
+"""The behaviour module, which tells and imagines actions, and its training."""

@@ -1,0 +1,1 @@
+"""The density of postures on which the search observer works, and its training."""

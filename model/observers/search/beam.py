@@ -14,6 +14,7 @@ from model.observers.search.tracks import Tracks
 REFERENCES = 4
 WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
 HIDDEN_COSTS = (3.0, 9.0, 5.0)  # with fewer dots than joints, just as many, and more
+PERSEVERANCE = 8.0  # added where few joints are sought, so that even a crouch is found
 LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
 SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
@@ -38,8 +39,11 @@ class Beam:
         self.orders = [self._order(start) for start in starts]
         self.log_size = float(np.median(body.pair_mean[np.triu_indices_from(body.pair_mean, 1)]))
 
-    def propose(self, tracks: Tracks, attempt: int, width: int) -> Array:
-        """(proposals, joints) dots, best first, -1 where hidden. Attempts start at different joints."""
+    def propose(self, tracks: Tracks, attempt: int, width: int, fixed: Array | None = None) -> Array:
+        """(proposals, joints) dots, best first, -1 where hidden. Attempts start at different joints.
+
+        `fixed` holds the dots of the joints that are settled, and -1 for those to search for.
+        """
         dots, joints = len(tracks.slots), len(self.body.template)
         # Dot number `dots` stands for "hidden". Lengths are in units of the cloud's size.
         length = tracks.distance / tracks.size + np.exp(-self.log_size)
@@ -47,6 +51,13 @@ class Beam:
         log_length[:dots] = np.log(length) + self.log_size
         wobble[:dots] = np.sqrt(tracks.wobble) / tracks.size / length
         hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1]
+
+        barred = np.zeros((joints, dots + 1), np.float32)
+        if fixed is not None:
+            settled = np.flatnonzero(fixed >= 0)
+            barred[settled] = barred[:, fixed[settled]] = TAKEN
+            barred[settled, fixed[settled]] = 0
+            hidden_cost += PERSEVERANCE
 
         bound = np.full((1, joints), dots)
         # Clutter widens the cloud by an unknown amount, so the attempts try sizes in a golden sequence.
@@ -70,16 +81,18 @@ class Beam:
             options += (cost + LOST_REFERENCE_COST * (~seen).sum(axis=1))[:, None]
             options[:, dots] = cost + (hidden_cost if placed else TAKEN)
 
-            flat = options.ravel()
+            flat = (options + barred[step.joint]).ravel()
             most = round(width * (1 + OPENING * clutter)) if placed < 5 else width
-            best = np.argpartition(flat, most)[:most] if len(flat) > most else np.flatnonzero(flat < TAKEN)
+            best = np.flatnonzero(flat < TAKEN / 2)
+            if len(best) > most:
+                best = np.argpartition(flat, most)[:most]
             parent, dot = np.divmod(best, dots + 1)
             found = dot < dots
             certainty = np.where(found, firmer[parent], certainty[parent])
             log_scale = log_scale[parent] + found * pull[parent, dot % dots] / certainty
             cost, bound = flat[best], bound[parent]
             bound[:, step.joint] = dot
-        ranked = bound[np.argsort(cost)[: (cost < TAKEN).sum()]]
+        ranked = bound[np.argsort(cost)]
         return np.where(ranked < dots, ranked, -1)
 
     def _order(self, start: int) -> list[Placement]:

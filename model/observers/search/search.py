@@ -136,8 +136,13 @@ class Search:
         if self.flat:
             views = Views(self.body, self.tracks.position, self.rng)
             return [views.propose(FROM_SCRATCH), *map(views.of, leaders)]
+        # Once a body is seen, every other round keeps its trunk and searches among the limbs alone.
+        attempt, fixed = self.rounds, None
+        if leaders and self.last and self.last.presence > 0.5:
+            attempt, limbs_only = divmod(self.rounds, 2)
+            fixed = self.variants.without_limbs(leaders[0], attempt) if limbs_only else None
+        found = self.beam.propose(self.tracks, attempt, settings.beam, fixed)[:FROM_SCRATCH]
         # Distances cannot tell a body from its mirror image, so the leader's is always tried.
-        found = self.beam.propose(self.tracks, self.rounds, settings.beam)[:FROM_SCRATCH]
         found = np.vstack([found, *(each[self.body.twins] for each in leaders)])
         return [Guesses(found, np.broadcast_to(self.body.template, (*found.shape, 3)), np.zeros(found.shape))]
 

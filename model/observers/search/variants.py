@@ -23,6 +23,12 @@ class Variants:
         parts = np.concatenate([below[pairs], np.eye(len(own), dtype=bool)[pairs]])
         # Reorderings that exchange left and right in a limb, or in a single joint.
         self.swaps = np.unique(np.where(parts | parts[:, body.twins], body.twins, own), axis=0)
+        limbs = self.swaps[(self.swaps != own).sum(axis=1) > 2] != own
+        self.limbs = limbs if len(limbs) else below
+
+    def without_limbs(self, assignment: Array, attempt: int) -> Array:
+        """The assignment with a pair of limbs set free, another pair in each attempt."""
+        return np.where(self.limbs[attempt % len(self.limbs)], -1, assignment)
 
     def propose(self, verdict: Verdict, attempt: int) -> Guesses:
         """Variants of the leader, and each hypothesis bound afresh by what it expects."""

@@ -22,6 +22,7 @@ FEW_VOTES = 0.1  # the share that does not earn a first name
 CLEAR_LEAD = 1.5  # log odds, at a typical moment
 BODY_FIT = 0.5  # the log odds of a typical track: 2 to 9 for the right marker set, below 0 for another
 FEWEST_NAMED = 4
+LEAST_COVER = 0.65  # of the samples that could have a name; in a random cloud, about half find one that fits
 ROWS_AT_ONCE = 20_000
 
 
@@ -53,12 +54,14 @@ def name_tracks(
     plain_lead, plain_rival = _leads(overlaps, expected + backing, names)
     doubtful = (lead < CLEAR_LEAD * seconds[:, 0]) | (plain_lead < 0)
     fits = (expected / seconds)[np.arange(len(names)), names][names >= 0]
+    nameable = min(tracks.samples.sum(), len(learned.mean) * len(tracks.motion))
+    covered = tracks.samples[names >= 0].sum() >= LEAST_COVER * nameable
     return Naming(
         names,
         (names >= 0) & ~doubtful,
         np.where(plain_lead < 0, plain_rival, rival),
         laxity,
-        bool(len(fits) >= FEWEST_NAMED and np.median(fits) > BODY_FIT),
+        bool(covered and len(fits) >= FEWEST_NAMED and np.median(fits) > BODY_FIT),
     )
 
 

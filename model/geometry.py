@@ -1,4 +1,4 @@
-"""Rotations and similarity transforms, over any leading axes."""
+"""Rotations, similarity transforms and distances, over any leading axes."""
 
 import numpy as np
 
@@ -42,3 +42,8 @@ def distances(points: Array, others: Array | None = None) -> Array:
     """(..., n, dims) and (..., m, dims) to (..., n, m); without `others`, among the points themselves."""
     between = points[..., :, None, :] - (points if others is None else others)[..., None, :, :]
     return np.sqrt(np.einsum("...i,...i", between, between))
+
+
+def in_dims(points: Array, dims: int) -> Array:
+    """Drops the depth, or adds a depth of 0 to whatever is visible."""
+    return np.concatenate([points, 0 * points[..., :1]], axis=-1)[..., :dims]

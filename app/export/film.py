@@ -101,7 +101,6 @@ def _palette(theme: Theme) -> Array:
     ]
     fades = np.linspace([rgb(ink) for ink in inks], rgb(theme.background), 24).reshape(-1, 3)
     colours, background = np.rint([*255 * fades, *theme.heat[::5]]), theme.heat[0]
-    apart = (
-        np.abs(colours - background).max(axis=1) > 8
-    )  # Pillow matches coarsely, and would tint the background
+    # Pillow matches coarsely, and would tint the background with any colour near it.
+    apart = np.abs(colours - background).max(axis=1) > 8
     return np.array([background, *colours[apart]])

@@ -1,7 +1,6 @@
 """The perturbed dots alone, as a stimulus for people: a table, its truth, and a point-light video."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from model.export.percepts import COLUMNS, body_cells
 from model.export.steps import reported, steps_in
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
+from model.motion.resampling import at_rate
 from model.observers.interface import Perspective
 from model.output import write_csv
 from model.progress import Progress, part, silent
@@ -69,17 +69,6 @@ def write_display(
         progress, screen = silent, fitted._asdict()  # too late to cancel: a video never lacks its truth
     _write_dots(dots_path, frames, progress)
     write_csv(truth_path, [*COLUMNS, *model.points, *screen], _truth_rows(frames, list(screen.values())))
-
-
-def at_rate(motion: Motion, rate: float) -> Motion:
-    """Between two frames a point moves along a straight line, if it is visible in both."""
-    time = np.arange(int(motion.time[-1] * rate + 1e-6) + 1) / rate
-    place = np.interp(time, motion.time, np.arange(len(motion))).round(4)
-    before, after = (
-        motion.positions[np.floor(place).astype(int)],
-        motion.positions[np.ceil(place).astype(int)],
-    )
-    return replace(motion, positions=before + (place % 1)[:, None, None] * (after - before), time=time)
 
 
 class _Frames:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.arrays import Array
-from model.motion.canonical import canonical
-from model.motion.joints import JOINTS, mirror_order
+from model.motion.canonical import canonical, mirrored
+from model.motion.joints import JOINTS
 from model.motion.motion import Motion
+from model.motion.resampling import resampled
 
 SEARCHED, SHORTEST, LONGEST = 6.0, 0.5, 2.0  # s
 RATE = 120.0  # at which the search resamples the recording
@@ -16,12 +17,11 @@ SYMMETRIC = 0.5  # a movement is, if it differs from its mirror image by less th
 
 def cycle_of(motion: Motion, joints: Sequence[str] = JOINTS) -> Motion:
     """The stretch that joins up best with itself, on the spot, with what is left of the seam spread out."""
-    first = int(np.isfinite(motion.positions[..., 0]).any(axis=1).argmax())
+    first = int(motion.visible.any(axis=1).argmax())
     motion = motion.cut(first, int(np.searchsorted(motion.time, motion.time[first] + SEARCHED)) + 1)
-    named = 2 * sum(motion.column(joint) >= 0 for joint in joints) >= len(joints)
-    motion = canonical(motion.select(joints) if named else motion)
+    motion = canonical(motion.select(joints) if motion.names_most_of(joints) else motion)
     time = np.arange(int(motion.time[-1] * RATE) + 1) / RATE
-    seen = np.flatnonzero(np.isfinite(motion.positions[..., 0]).any(axis=0))
+    seen = np.flatnonzero(motion.visible.any(axis=0))
     poses = resampled(motion.positions[:, seen], motion.time, time)
     start, stop = _best_stretch(poses.reshape(len(poses), -1))
     share = np.linspace(0, 1, max(stop - start, 1), endpoint=False)
@@ -37,20 +37,11 @@ def snapshots_of(cycle: Motion, count: int) -> Array:
     tell apart two views that look the same for walkers in general.
     """
     poses = resampled(cycle.positions, np.arange(len(cycle)) / len(cycle), np.arange(count) / count)
-    mirrored = poses[:, mirror_order(cycle.points)] * [-1, 1, 1][: cycle.dims]
-    for twin in (mirrored, np.roll(mirrored, count // 2, axis=0)):
+    image = mirrored(poses, cycle.points)
+    for twin in (image, np.roll(image, count // 2, axis=0)):
         if (poses - twin).std(axis=0).mean() <= SYMMETRIC * poses.std(axis=0).mean():
             return (poses + twin) / 2
     return poses
-
-
-def resampled(positions: Array, time: Array, wanted: Array) -> Array:
-    """Each point at other times, along straight lines between the frames in which it is seen."""
-    tracks = positions.reshape(len(time), -1).T
-    columns = [
-        np.interp(wanted, time[known], x[known]) for x, known in zip(tracks, np.isfinite(tracks), strict=True)
-    ]
-    return np.transpose(columns).reshape(len(wanted), *positions.shape[1:])
 
 
 def _best_stretch(poses: Array) -> tuple[int, int]:
@@ -61,9 +52,8 @@ def _best_stretch(poses: Array) -> tuple[int, int]:
         return 0, len(poses) - 1
     states = np.concatenate([poses[:-lead], poses[lead:]], axis=1)
     squares = (states**2).sum(axis=1)
-    apart = np.triu(
-        np.sqrt(np.maximum(squares[:, None] + squares - 2 * states @ states.T, 0))
-    )  # (start, stop)
+    squared = squares[:, None] + squares - 2 * states @ states.T  # (start, stop)
+    apart = np.triu(np.sqrt(np.maximum(squared, 0)))
     length = np.arange(len(states)) - np.arange(len(states))[:, None]
     # Against the widest excursion, so that standing still is no cycle; 10% more prefers one stride to two.
     excursion = np.maximum.accumulate(apart, axis=1)

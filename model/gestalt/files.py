@@ -155,8 +155,8 @@ def _parts_agree(model: GestaltModel) -> bool:
         return False
     if behaviour is None:
         return not model.actions
-    widths = behaviour.vae.shape[1], behaviour.hypotheses - 1
-    return behaviour.body_mean.shape == shape and widths == (
-        sum(model.codes.cells.values()),
-        len(model.actions),
+    return (
+        behaviour.body_mean.shape == shape
+        and behaviour.vae.shape[1] == sum(model.codes.cells.values())
+        and behaviour.hypotheses == len(model.actions) + 1
     )

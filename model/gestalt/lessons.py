@@ -14,6 +14,7 @@ from model.arrays import Array
 from model.errors import GestaltError
 from model.gestalt.codes import Codes, tensor
 from model.gestalt.rotation import rotation_matrix
+from model.motion.canonical import mirrored
 from model.motion.joints import JOINTS, mirror_order
 from model.motion.motion import Motion
 from model.settings.training import TrainingSettings
@@ -44,7 +45,7 @@ def choose_points(clips: Sequence[Motion], wanted: Sequence[str]) -> tuple[str, 
 
 def _shares(clip: Motion, points: Sequence[str]) -> Array:
     """Of the frames, in which each point is visible."""
-    return np.isfinite(clip.select(points).positions[..., 0]).mean(axis=0)
+    return clip.select(points).visible.mean(axis=0)
 
 
 def _check(clips: Sequence[Motion], points: Sequence[str]) -> None:
@@ -76,16 +77,15 @@ def bones_between(points: Sequence[str], bones: Sequence[tuple[str, str]]) -> tu
     return (*found, *((tops[0], top) for top in tops[1:]))
 
 
-def mirrored(clip: Motion) -> Motion:
-    """Left and right exchanged."""
-    return replace(clip, positions=clip.positions[:, mirror_order(clip.points)] * [-1, 1, 1])
+def mirror_image(clip: Motion) -> Motion:
+    return replace(clip, positions=mirrored(clip.positions, clip.points))
 
 
 def is_symmetric(clip: Motion) -> bool:
     """Whether the mirror image is a body of the same points: twins lie apart along x, and the rest midway."""
     if clip.dims == 2 or mirror_order(clip.points) == list(range(len(clip.points))):
         return False
-    own, twin = (np.nan_to_num(motion.positions).mean(axis=0) for motion in (clip, mirrored(clip)))
+    own, twin = (np.nan_to_num(motion.positions).mean(axis=0) for motion in (clip, mirror_image(clip)))
     return bool(np.abs(own - twin).max() < 0.2 * np.ptp(own, axis=0).max())
 
 
@@ -98,9 +98,8 @@ class Lessons:
         self.velocities = tensor(np.concatenate([clip.velocities() for clip in clips]))
         actions = [clip.action for clip in clips for _ in range(len(clip))]
         frames = Counter(actions)
-        self.cumulative = torch.tensor([1 / frames[action] for action in actions], dtype=torch.double).cumsum(
-            0
-        )
+        odds = torch.tensor([1 / frames[action] for action in actions], dtype=torch.double)
+        self.cumulative = odds.cumsum(0)
 
     def draw(self, name: str, count: int) -> tuple[Tensor, Tensor]:
         """What a submodality's VAE is given, and what it should answer: (count, points, cells) each."""
@@ -113,9 +112,8 @@ class Lessons:
         given = wanted = self.codes.one(name, position, velocity)
         if settings.misturning:
             dims = self.codes.dims
-            turn = rotation_matrix(
-                math.radians(settings.misturning) * _signed(count, 1 if dims == 2 else 3)
-            ).mT
+            angles = math.radians(settings.misturning) * _signed(count, 1 if dims == 2 else 3)
+            turn = rotation_matrix(angles).mT
             shift = settings.misturning / 180 * (self.codes.high - self.codes.low) * _signed(count, 1, dims)
             given = self.codes.one(name, position @ turn + shift, velocity @ turn)
         if settings.misbinding and not settings.codes.pooled:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import torch
 
-from model.gestalt.behaviour.network import Behaviour
-from model.gestalt.body.density import BodyModel
+from model.gestalt.behaviour.training import fit_behaviour
+from model.gestalt.body.training import fit_body
 from model.gestalt.codes import Codes
 from model.gestalt.descent import Losses, descend
-from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirrored
+from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirror_image
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.gestalt.vae import Vae
 from model.motion.canonical import canonical
@@ -36,7 +36,7 @@ def train(
     clips = [canonical(clip).select(points) for clip in clips]
     actions = tuple(dict.fromkeys(clip.action for clip in clips if clip.action))
     mirror = settings.mirror and any(map(is_symmetric, clips))
-    bodies = [*clips, *map(mirrored, clips)] if mirror else clips
+    bodies = [*clips, *map(mirror_image, clips)] if mirror else clips
     codes = Codes.fit(bodies, settings.codes)
 
     with torch.random.fork_rng(devices=[]):
@@ -51,10 +51,10 @@ def train(
             _teach(name, vae, lessons, steps, part(progress, index * share, (index + 1) * share), losses)
         model.networks.requires_grad_(False)
         if actions:
-            behaviour = Behaviour.fit(clips, codes, actions, settings, part(progress, 0.5, 0.9), losses)
+            behaviour = fit_behaviour(clips, codes, actions, settings, part(progress, 0.5, 0.9), losses)
             model = replace(model, behaviour=behaviour)
     if settings.search and model.dims == 3:
-        model = replace(model, body=BodyModel.fit(clips, settings.seed, part(progress, 0.9, 1)))
+        model = replace(model, body=fit_body(clips, settings.seed, part(progress, 0.9, 1)))
     progress(1, "Trained")
     return replace(model, losses=losses)
 

@@ -35,12 +35,10 @@ class Vae(nn.Module):
         mean = gestalts.mean((0, 1)) if self.pooled else gestalts.mean(0).flatten()
         self.decoder.get_parameter("2.bias").data = mean.logit(eps=1e-4)
 
-    def loss(
-        self, given: Tensor, wanted: Tensor, kl_weight: float, generator: torch.Generator | None = None
-    ) -> Tensor:
+    def loss(self, given: Tensor, wanted: Tensor, kl_weight: float) -> Tensor:
         """Summed cross-entropy plus weighted KL divergence, per frame. Silent points are not judged."""
         mean, log_variance = self.encode(given)
-        logits = self._logits(mean + (log_variance / 2).exp() * torch.randn(mean.shape, generator=generator))
+        logits = self._logits(mean + (log_variance / 2).exp() * torch.randn(mean.shape))
         known = wanted.sum(-1) > 0  # (..., points)
         if self.pooled:
             wanted = wanted.mean(-2, keepdim=True)

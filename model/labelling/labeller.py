@@ -99,14 +99,14 @@ def _checked_body(motion: Motion, model: GestaltModel) -> BodyModel:
         )
     if motion.dims != 3:
         raise GestaltError(f"{motion.name}: labelling needs 3D points, and these are 2D")
-    if np.isfinite(motion.positions[..., 0]).sum(axis=1).max() > MAX_DOTS:
+    if motion.visible.sum(axis=1).max() > MAX_DOTS:
         raise GestaltError(f"{motion.name}: over the limit of {MAX_DOTS} points visible at once")
     return model.body
 
 
 def _rough_scale(motion: Motion, body: BodyModel) -> float:
     """The power of ten that makes centimetres, since a table may be in any unit without saying so."""
-    fullest = motion.positions[np.isfinite(motion.positions[..., 0]).sum(axis=1).argmax()]
+    fullest = motion.positions[motion.visible.sum(axis=1).argmax()]
     lengths = distances(fullest[np.isfinite(fullest[:, 0])])
     if not lengths.any():
         return 1.0

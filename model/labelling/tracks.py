@@ -76,7 +76,7 @@ def _followed(positions: Array) -> Array:
 
 def _tracks_in_columns(motion: Motion) -> Tracks:
     """Cuts every column at its gaps and jumps, and joins again the fragments that plainly continue."""
-    seen = np.isfinite(motion.positions[..., 0])
+    seen = motion.visible
     goes_on = np.zeros((len(motion) + 1, len(motion.points)), bool)
     for point in range(len(motion.points)):
         frames = np.flatnonzero(seen[:, point])

@@ -1,12 +1,15 @@
 """The canonical frame: the pelvis at the origin, y up, and the body facing +z."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from model.arrays import Array
 from model.geometry import euler_matrix
+from model.motion.joints import mirror_order
 from model.motion.motion import Motion
+from model.motion.resampling import bridged
 
 HEADING_SECONDS = 1.0  # about one stride, so that the hips' swing stays part of the posture
 
@@ -27,12 +30,16 @@ def placement(motion: Motion) -> tuple[Array, Array]:
     return origin, euler_matrix(np.angle(facing)[:, None] * [0, 1, 0])
 
 
+def mirrored(bodies: Array, points: Sequence[str]) -> Array:
+    """(..., points, dims) canonical bodies, with left and right exchanged."""
+    return bodies[..., mirror_order(points), :] * np.array([-1, 1, 1][: bodies.shape[-1]], bodies.dtype)
+
+
 def drift(motion: Motion) -> Array:
     """(frames, dims) the slowly moving middle of the dots, for a motion whose points mean nothing."""
-    visible = np.isfinite(motion.positions[..., :1])
     width = round(HEADING_SECONDS * motion.rate)
     total = _smoothed(np.nansum(motion.positions, axis=1), width)
-    return total / np.maximum(_smoothed(visible.sum(axis=1), width), 1)
+    return total / np.maximum(_smoothed(motion.visible.sum(axis=1, keepdims=True), width), 1)
 
 
 def _origin(motion: Motion) -> Array:
@@ -41,7 +48,7 @@ def _origin(motion: Motion) -> Array:
         if min(columns := [motion.column(name) for name in names]) >= 0:
             break
     else:
-        seen = np.isfinite(motion.positions[..., 0]).mean(axis=0)
+        seen = motion.visible.mean(axis=0)
         columns = list(np.flatnonzero(seen >= np.median(seen)))
     return bridged(motion.positions[:, columns]).mean(axis=1)
 
@@ -59,16 +66,6 @@ def _facing(motion: Motion, origin: Array) -> Array:
         facing = floor @ reference.conj()
         reference = (floor * np.exp(-1j * np.angle(facing))[:, None]).mean(axis=0)
     return facing
-
-
-def bridged(positions: Array) -> Array:
-    """Positions with their gaps filled by straight lines."""
-    frames = np.arange(len(positions))
-    tracks = positions.reshape(len(positions), -1).T.copy()
-    for track in tracks:
-        known = np.isfinite(track)
-        track[:] = np.interp(frames, frames[known], track[known]) if known.any() else 0
-    return tracks.T.reshape(positions.shape)
 
 
 def _smoothed(values: Array, width: int) -> Array:

@@ -45,7 +45,7 @@ BUILT_IN = ("walk", "jumping_jack")  # each shows the action of its name
 def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
     """The frames to be shown or learned."""
     motion = _without_calibration_pose(load_frames(clip, progress))
-    if not motion.joints and np.isfinite(motion.positions[..., 0]).sum(axis=1).max() > MAX_DOTS:
+    if not motion.joints and motion.visible.sum(axis=1).max() > MAX_DOTS:
         raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
     return motion
 

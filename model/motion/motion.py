@@ -35,6 +35,15 @@ class Motion:
         """Mean frames a second."""
         return (len(self) - 1) / float(self.time[-1]) if len(self) > 1 else DEFAULT_RATE
 
+    @property
+    def visible(self) -> Array:
+        """(frames, points)"""
+        return np.isfinite(self.positions[..., 0])
+
+    def names_most_of(self, joints: Sequence[str]) -> bool:
+        """Whether at least half of them are among its points, so that it says which point is which."""
+        return 2 * sum(self.column(joint) >= 0 for joint in joints) >= len(joints)
+
     def column(self, name: str) -> int:
         """Where a standard joint or one of the file's points is kept; -1 if nowhere."""
         own = self.joints.get(name, name)

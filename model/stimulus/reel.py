@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from model.arrays import Array
+from model.geometry import in_dims
 from model.motion.canonical import drift, placement
 from model.motion.motion import DEFAULT_RATE, Motion
 
@@ -44,7 +45,7 @@ class Reel:
 
 @lru_cache(maxsize=2)  # the trials of a batch often show the same clips
 def make_reel(clips: tuple[Motion, ...], joints: tuple[str, ...], dims: int, extras: tuple[str, ...]) -> Reel:
-    known = tuple(2 * sum(clip.column(joint) >= 0 for joint in joints) >= len(joints) for clip in clips)
+    known = tuple(clip.names_most_of(joints) for clip in clips)
     columns = [_columns(clip, joints, extras, named) for clip, named in zip(clips, known, strict=True)]
     labels = tuple(dict.fromkeys([*joints, *(label for shown in columns for label in shown)]))
     names, parts = [], []
@@ -61,6 +62,7 @@ def make_reel(clips: tuple[Motion, ...], joints: tuple[str, ...], dims: int, ext
 def _columns(clip: Motion, joints: Sequence[str], extras: Sequence[str], known: bool) -> dict[str, int]:
     """Label -> column. A known rig shows its joints alone; any other file shows all its points."""
     if not known:
+        # The space keeps a point from counting as the joint whose name it happens to have.
         return {f"{point} " if point in joints else point: k for k, point in enumerate(clip.points)}
     wanted = [*joints, *(extras if clip.joints else clip.points)]
     return {label: clip.column(label) for label in wanted if clip.column(label) >= 0}
@@ -70,8 +72,8 @@ def _frames(clip: Motion, columns: Array, dims: int, known: bool) -> Frames:
     if clip.dims == dims and (known or dims == 2):
         origin, heading = placement(clip)
     else:
-        origin, heading = _in_dims(drift(clip), dims), np.tile(np.eye(dims), (len(clip), 1, 1))
-    recorded = np.where(columns[:, None] >= 0, _in_dims(clip.positions[:, columns], dims), np.nan)
+        origin, heading = in_dims(drift(clip), dims), np.tile(np.eye(dims), (len(clip), 1, 1))
+    recorded = np.where(columns[:, None] >= 0, in_dims(clip.positions[:, columns], dims), np.nan)
 
     def with_velocity(positions: Array) -> Array:
         return np.stack([positions, replace(clip, positions=positions).velocities()], axis=1)
@@ -83,8 +85,3 @@ def _frames(clip: Motion, columns: Array, dims: int, known: bool) -> Frames:
         heading,
         np.diff(clip.time, prepend=-1 / DEFAULT_RATE),
     )
-
-
-def _in_dims(positions: Array, dims: int) -> Array:
-    """Drops the depth, or adds a depth of 0 to whatever is visible."""
-    return np.concatenate([positions, 0 * positions[..., :1]], axis=-1)[..., :dims]

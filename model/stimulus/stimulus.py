@@ -106,9 +106,8 @@ class Stimulus:
         angles = np.radians([settings.rotation_x, settings.rotation_y, settings.rotation_z])
         rotation = euler_matrix(angles * [dims == 3, dims == 3, 1])[:dims, :dims]
         self._rotation = np.diag([-1, -1, 1][:dims]) @ rotation if settings.inverted else rotation
-        self._shift = np.array([settings.translation_x, settings.translation_y, settings.translation_z])[
-            :dims
-        ]
+        shift = np.array([settings.translation_x, settings.translation_y, settings.translation_z])
+        self._shift = shift[:dims]
         self._hidden = self._hiding_order[: settings.hidden]
         fixed = np.reshape(settings.fixed_points, (-1, 3))[:, :dims]
         self._fixed = np.array([fixed, np.zeros_like(fixed)])
@@ -124,9 +123,8 @@ class Stimulus:
         if not (settings.spatial_scramble or settings.phase_scramble):
             return body
         start, stop = self.reel.starts[self._clip : self._clip + 2]
-        delay = np.rint(settings.phase_scramble * self.clips[self._clip].rate * self._random_delay).astype(
-            int
-        )
+        longest = settings.phase_scramble * self.clips[self._clip].rate  # in frames
+        delay = np.rint(longest * self._random_delay).astype(int)
         delayed = start + (self.frame - start - delay) % (stop - start)
         scrambled = frames.on_spot[delayed, :, np.arange(len(delayed))].swapaxes(0, 1)
         scrambled[0] += settings.spatial_scramble * self._random_offset

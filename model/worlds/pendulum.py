@@ -29,7 +29,6 @@ def _change(state: Array, time: float) -> Array:
     angles, speeds = state[:2], state[2:]
     carried = np.array([[MASSES.sum(), MASSES[1]], [MASSES[1], MASSES[1]]])
     inertia, between = carried * np.outer(LENGTHS, LENGTHS), angles[:, None] - angles
-    torque = -(inertia * np.sin(between)) @ speeds**2 - GRAVITY * carried.diagonal() * LENGTHS * np.sin(
-        angles
-    )
+    gravity = GRAVITY * carried.diagonal() * LENGTHS * np.sin(angles)
+    torque = -(inertia * np.sin(between)) @ speeds**2 - gravity
     return np.concatenate([speeds, np.linalg.solve(inertia * np.cos(between), torque)])

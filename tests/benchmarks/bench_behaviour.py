@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.gestalt.behaviour.network import Behaviour
+from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.files import load_model
 from model.motion.canonical import canonical
 from model.motion.files import load_clip
@@ -25,7 +25,7 @@ def measure():
             target = "under 0.35 ms" if trials == 1 else ""
             yield Row(feature, "Python", f"a frame of {trials} at 120 Hz", figure, target=target)
     learning = seconds(
-        lambda: Behaviour.fit([walk], model.codes, ["walk"], TrainingSettings(), silent, {}), 2
+        lambda: fit_behaviour([walk], model.codes, ["walk"], TrainingSettings(), silent, {}), 2
     )
     yield Row("Training the behaviour module", "Python", "one walk", duration(learning), target="under 5 s")
 

@@ -10,7 +10,7 @@ from app.views.diagrams import Caption, make_picture
 from app.views.skeleton import SkeletonItem, flatten
 from model.arrays import Array
 from model.field.rivalry import AWAY, NEITHER, TOWARD
-from model.motion.joints import mirror_order
+from model.motion.canonical import mirrored
 from model.observers.interface import BODY_SEEN, Percept
 
 TIP = (
@@ -27,7 +27,7 @@ ARROW = np.array([[0, 0, 0], [0, 0, 0.34], [-0.05, 0, 0.25], [0, 0, 0.34], [0.05
 def mirror_readings(percept: Percept, cast: Cast) -> tuple[Array, Array]:
     """Both bodies where the dots are, (2, joints, 3), and their rotations: toward the viewer, then away."""
     views = [percept.perspective, percept.perspective.mirrored()]
-    bodies = [percept.body, percept.body[mirror_order(cast.points)] * [-1, 1, 1]]
+    bodies = [percept.body, mirrored(percept.body, cast.points)]
     order = np.argsort([-view.rotation[2, 2] for view in views], kind="stable")
     seen = np.array([view.to_seen(body) for view, body in zip(views, bodies, strict=True)])
     return seen[order], np.array([view.rotation for view in views])[order]

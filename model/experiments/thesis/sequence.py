@@ -60,9 +60,8 @@ def watch(path: Path | str, trials: Sequence[Trial], observer: ObserverSettings,
     measured = series(snapshots(), measure)
     binding = measured.pop("binding")
     split = (len(trials), len(ACTIONS), frames)
-    return {name: part.reshape(*split, *part.shape[2:]) for name, part in measured.items()} | {
-        "binding": binding
-    }
+    by_action = {name: part.reshape(*split, *part.shape[2:]) for name, part in measured.items()}
+    return by_action | {"binding": binding}
 
 
 def ranges(bodies: Array) -> Array:

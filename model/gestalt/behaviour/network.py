@@ -4,19 +4,15 @@ Actions are numbered as in the model. One more number, the last, stands for any 
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
 
 import torch
 from torch import Tensor, nn
 
-from model.gestalt.codes import Codes, Gestalt
-from model.gestalt.descent import Losses
+from model.gestalt.codes import Gestalt
 from model.gestalt.vae import Vae
-from model.motion.motion import Motion
-from model.progress import Progress
-from model.settings.training import TrainingSettings
 
 TICK = 1 / 15  # seconds a step. From one frame to the next, too little happens for the action to matter
 LEAK = math.exp(-TICK / 0.8)  # prediction errors are remembered for about 0.8 s
@@ -38,20 +34,6 @@ class Behaviour(nn.Module):
         self.lstm = nn.LSTM(latent + actions + 2, cells)
         self.output = nn.Linear(cells, latent)
         self.hypotheses = actions + 1
-
-    @classmethod
-    def fit(
-        cls,
-        clips: Sequence[Motion],
-        codes: Codes,
-        actions: Sequence[str],
-        settings: TrainingSettings,
-        progress: Progress,
-        losses: Losses,
-    ) -> "Behaviour":
-        from model.gestalt.behaviour.training import fit_behaviour
-
-        return fit_behaviour(clips, codes, actions, settings, progress, losses)
 
     def tensors(self) -> dict[str, Tensor]:
         return dict(self.state_dict())

@@ -13,9 +13,11 @@ from scipy.spatial.distance import cdist
 from model.arrays import Array
 from model.geometry import euler_matrix
 from model.gestalt.behaviour.network import TICK
-from model.gestalt.body.variation import varied
-from model.motion.joints import JOINTS, mirror_order, sides
+from model.gestalt.body.variation import UPPER_BODY, varied
+from model.motion.canonical import mirrored
+from model.motion.joints import JOINTS, sides
 from model.motion.motion import Motion
+from model.motion.resampling import resampled
 
 FINE = 4  # samples of a track in each tick
 TICKS = 19  # of a stretch: a little over a second
@@ -26,7 +28,6 @@ CYCLE_TICKS = (7, 32)  # the shortest and the longest cycle
 SEAM = 0.15  # the cost of a gap between a cycle's ends, against its range of motion
 BORROWED = 0.4  # the share of stretches whose upper body is blended with another's
 BORROWED_LIMBS = {"shoulder": 0.25, "hip": 0}  # another leg would make it another action
-UPPER_BODY = np.array([[not joint.endswith(("pelvis", "hip", "knee", "ankle"))] for joint in JOINTS])
 STILL, JUMBLED = 0.25, 0.1  # shares of the other motions that are made up so
 
 
@@ -40,11 +41,7 @@ class Stretches:
 def track(clip: Motion) -> Array:
     """(samples, points, dims) the running mean over a tick, without gaps."""
     time = np.arange(0, max(clip.time[-1], TICK), TICK / FINE / 2)
-    columns = [
-        np.interp(time, clip.time[known], column[known]) if (known := np.isfinite(column)).any() else 0 * time
-        for column in clip.positions.reshape(len(clip), -1).T
-    ]
-    positions = np.stack(columns, axis=1, dtype=np.float32).reshape(len(time), *clip.positions.shape[1:])
+    positions = resampled(clip.positions, clip.time, time).astype(np.float32, order="C")
     return uniform_filter1d(positions, 2 * FINE, axis=0, mode="nearest")[::2]
 
 
@@ -72,17 +69,13 @@ def typical(cycles: Sequence[Array]) -> Array:
 
 def sides_matter(cycles: Sequence[Array], points: tuple[str, ...]) -> bool:
     """Whether one action's cycle is much like another's mirror image, as with a left and a right wave."""
-    mirrored = [_mirrored(one, points) for one in cycles]
-    return bool((_unlikeness(mirrored, cycles) < 0.5 * _unlikeness(cycles, cycles)).any())
+    images = [mirrored(one, points) for one in cycles]
+    return bool((_unlikeness(images, cycles) < 0.5 * _unlikeness(cycles, cycles)).any())
 
 
 def _unlikeness(*groups: Sequence[Array]) -> Array:
     """Of each cycle of the first group to each of the second."""
     return cdist(*([np.ravel([one.mean(axis=0), 3 * one.std(axis=0)]) for one in group] for group in groups))
-
-
-def _mirrored(bodies: Array, points: tuple[str, ...]) -> Array:
-    return bodies[..., mirror_order(points), :] * np.array([-1, 1, 1], np.float32)[: bodies.shape[-1]]
 
 
 def make_stretches(
@@ -139,12 +132,12 @@ def _restyled(bodies: Array, points: tuple[str, ...], mirror: bool, rng: np.rand
     if mirror and points == JOINTS and dims == 3:
         # The legs say most about an action, and people differ most in what they do above them.
         borrowed = _uniform(0.3, 1, count, rng) * (_uniform(0, 1, count, rng) < BORROWED)
-        bodies += borrowed * UPPER_BODY * (rng.permutation(bodies) - bodies)
+        bodies[:, :, UPPER_BODY] += borrowed * (rng.permutation(bodies) - bodies)[:, :, UPPER_BODY]
         seed = rng.integers(2**32)  # the same draws at every tick keep each stretch one person
         for tick in range(TICKS):
             bodies[:, tick] = varied(bodies[:, tick], np.random.default_rng(seed), BORROWED_LIMBS)
     elif mirror and any(sides(points)) and dims == 3:
-        bodies[::2] = _mirrored(bodies[::2], points)
+        bodies[::2] = mirrored(bodies[::2], points)
     size = rng.normal(0, 0.06, (count, 1, 1, 1)) + rng.normal(0, 0.04, (count, 1, 1, dims))
     return bodies * np.exp(size, dtype=np.float32)
 
@@ -161,9 +154,8 @@ def _seen(bodies: Array, rng: np.random.Generator) -> Array:
     shake = 0.7 * _sway(bodies.shape, rng) + 0.4 * rng.standard_normal(bodies.shape, np.float32)
     shake *= _uniform(0, 1, count, rng) + 2 * lost
     shake += 1.5 * rng.normal(size=(count, 1, points, dims))
-    shake += _sway((count, ticks, 1, dims), rng) * lost.max(
-        axis=2, keepdims=True
-    )  # the origin is guessed too
+    # The origin is guessed too.
+    shake += _sway((count, ticks, 1, dims), rng) * lost.max(axis=2, keepdims=True)
     return bodies @ turn.astype(np.float32) + unit * shake
 
 

@@ -5,15 +5,12 @@ Gaussians can, also with joints or depth missing. It lives in the *aligned* fram
 steadiest joints lie on the template; `upright` leads from there to the canonical frame.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Array
-from model.motion.motion import Motion
-from model.progress import Progress, silent
 
 # Prior spreads of rotation (rad), log scale and translation (cm): about their whole ranges.
 VIEW_SPREAD = np.array([1.5, 1.5, 1.5, 0.5, 50, 50, 50])
@@ -34,12 +31,6 @@ class BodyModel:
     link_covariance: Array  # (links, links) of the log lengths
     upright_features: Array  # (joints · 3, features) fixed and random
     upright_weights: Array  # (features + joints · 3 + 1, 6) to Euler angles and origin
-
-    @classmethod
-    def fit(cls, clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> "BodyModel":
-        from model.gestalt.body.training import fit_body
-
-        return fit_body(clips, np.random.default_rng(seed), progress)
 
     def tensors(self) -> dict[str, Array]:
         return {field.name: np.ascontiguousarray(getattr(self, field.name)) for field in fields(self)}
@@ -74,9 +65,8 @@ class Mixture:
 
     def pulls(self, postures: Array) -> tuple[Array, Array]:
         """(n, joints, 3) to Σ⁻¹·(x - μ) as (components, n, joints · 3), and Mahalanobis distances²."""
-        offsets = postures.reshape(len(postures), -1).astype(np.float32) - self.means[:, None].astype(
-            np.float32
-        )
+        flat = postures.reshape(len(postures), -1).astype(np.float32)
+        offsets = flat - self.means[:, None].astype(np.float32)
         pulls = offsets @ self.precisions
         return pulls, np.vecdot(pulls, offsets)
 

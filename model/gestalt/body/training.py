@@ -11,10 +11,10 @@ from model.errors import GestaltError
 from model.geometry import distances, fit_similarity
 from model.gestalt.body.density import BodyModel, Mixture, upright_inputs
 from model.gestalt.body.variation import varied
-from model.motion.canonical import bridged
 from model.motion.joints import BONES, JOINTS, mirror_order
 from model.motion.motion import Motion
-from model.progress import Progress
+from model.motion.resampling import bridged
+from model.progress import Progress, silent
 
 MOST_SAMPLES = 80_000
 MOST_COMPONENTS = 64
@@ -26,8 +26,9 @@ BRIDGE_SECONDS = 0.1  # from a point's last or next sighting
 CHUNK = 2000  # postures at a time, to bound the memory
 
 
-def fit_body(clips: Sequence[Motion], rng: np.random.Generator, progress: Progress) -> BodyModel:
-    points = clips[0].points
+def fit_body(clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> BodyModel:
+    """Takes canonical clips that hold just the model's points."""
+    points, rng = clips[0].points, np.random.default_rng(seed)
     takes = [_whole_frames(clip) for clip in clips]
     frames = sum(map(len, takes))
     wobble = _wobble(takes, [clip.rate for clip in clips])
@@ -62,7 +63,7 @@ def fit_body(clips: Sequence[Motion], rng: np.random.Generator, progress: Progre
 
 def _whole_frames(clip: Motion) -> Array:
     """The frames whose gaps can be bridged well: all with short gaps, and at least the best fifth."""
-    missing = np.isnan(clip.positions[..., 0])
+    missing = ~clip.visible
     if not missing.any():
         return clip.positions
     if missing.all(axis=0).any():

@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
 from model.geometry import fit_similarity
+from model.motion.canonical import mirrored
 from model.motion.joints import BONES, JOINTS, SIDES, mirror_order
 
 AT = {joint: index for index, joint in enumerate(JOINTS)}
@@ -29,8 +30,8 @@ OTHER_RIGS = 0.25  # the share of bodies whose trunk is built otherwise than in 
 
 def varied(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float] = BORROWED) -> Array:
     """Equal seeds vary equally many postures alike, so that a movement can be varied frame by frame."""
-    mirrored = rng.random((len(postures), 1, 1)) < 0.5
-    postures = np.where(mirrored, postures[:, TWINS] * [-1, 1, 1], postures)
+    flipped = rng.random((len(postures), 1, 1)) < 0.5
+    postures = np.where(flipped, mirrored(postures, JOINTS), postures).astype(float)
     return _rerigged(_reproportioned(_reposed(postures, rng, borrowed), rng), rng)
 
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from model.export.display import at_rate, write_display
+from model.export.display import write_display
 from model.gestalt.files import load_model
 from model.motion.files import load_clip
 from model.motion.motion import Motion
+from model.motion.resampling import at_rate
 from model.progress import Cancelled
 from model.settings.export import DisplaySettings
 from model.settings.run import RunSettings

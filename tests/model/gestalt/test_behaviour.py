@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from model.gestalt.behaviour.network import TICK, Behaviour
+from model.gestalt.behaviour.network import TICK
 from model.gestalt.behaviour.stretches import FINE, cycle, track, typical
+from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.codes import Codes
 from model.motion.motion import Motion
 from model.progress import silent
@@ -23,7 +24,7 @@ def swinging(seconds=4.0, rate=120, size=10.0):
 
 def fit(clip, seed=0):
     settings = TrainingSettings().changed({"seed": seed, "behaviour.steps": 3, "behaviour.hidden": 8})
-    return Behaviour.fit([clip], Codes.fit([clip], settings.codes), ["swing"], settings, silent, {})
+    return fit_behaviour([clip], Codes.fit([clip], settings.codes), ["swing"], settings, silent, {})
 
 
 def test_a_track_depends_on_neither_frame_rate_nor_short_gaps():

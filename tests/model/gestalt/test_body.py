@@ -5,7 +5,7 @@ import pytest
 
 from model.errors import GestaltError
 from model.geometry import euler_matrix, fit_similarity
-from model.gestalt.body.density import BodyModel
+from model.gestalt.body.training import fit_body
 from model.motion.canonical import canonical
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS
@@ -20,7 +20,7 @@ def markers():
 
 
 def test_it_finds_the_limbs_and_the_way_upright(markers):
-    body = BodyModel.fit([markers])
+    body = fit_body([markers])
     links = {frozenset((JOINTS[a], JOINTS[b])) for a, b in zip(*body.links, strict=True)}
     assert {frozenset(("left_knee", "left_ankle")), frozenset(("right_elbow", "right_wrist"))} <= links
     rotation, scale, shift = fit_similarity(markers.positions, body.template, body.steadiness)
@@ -34,8 +34,8 @@ def test_it_finds_the_limbs_and_the_way_upright(markers):
 def test_it_learns_from_a_trial_in_which_no_frame_is_whole(markers):
     gappy, frames = markers.positions.copy(), np.arange(len(markers))
     gappy[frames, frames // 6 % 15] = np.nan
-    body = BodyModel.fit([replace(markers, positions=gappy)])
-    np.testing.assert_allclose(body.pair_mean, BodyModel.fit([markers]).pair_mean, atol=0.03)
+    body = fit_body([replace(markers, positions=gappy)])
+    np.testing.assert_allclose(body.pair_mean, fit_body([markers]).pair_mean, atol=0.03)
     gappy[:, 4] = np.nan
     with pytest.raises(GestaltError, match="m4 is never seen"):
-        BodyModel.fit([replace(markers, positions=gappy)])
+        fit_body([replace(markers, positions=gappy)])

@@ -40,7 +40,8 @@ def test_the_loss_is_cross_entropy_plus_weighted_divergence():
     answer = vae.decode(mean + spread * torch.randn(6, 4, generator=torch.Generator().manual_seed(1)))
     entropy = -(gestalt * answer.log() + (1 - gestalt) * (1 - answer).log()).sum()
     expected = (entropy + 0.3 * kl_divergence(Normal(mean, spread), Normal(0, 1)).sum()) / 6
-    torch.testing.assert_close(vae.loss(gestalt, gestalt, 0.3, torch.Generator().manual_seed(1)), expected)
+    torch.manual_seed(1)
+    torch.testing.assert_close(vae.loss(gestalt, gestalt, 0.3), expected)
 
 
 def test_the_vaes_explain_most_of_a_walk(walk):

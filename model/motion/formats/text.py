@@ -21,9 +21,8 @@ class Text:
     def __init__(self, path: Path, progress: Progress = silent) -> None:
         check_file(path)
         self.path, self._progress = path, progress
-        match = from_bytes(
-            path.read_bytes(), steps=1, chunk_size=64, threshold=9, cp_isolation=ENCODINGS
-        ).best()
+        # With no sample to judge by its looks, the library takes the first encoding that fits all the bytes.
+        match = from_bytes(path.read_bytes(), steps=1, chunk_size=0, cp_isolation=ENCODINGS).best()
         content = str(match)
         if match is None or "\0" in content:
             raise self.error("this is a binary file, not text")

@@ -20,6 +20,13 @@ def test_numbers_come_back_as_written(read):
     assert_array_equal(motion.time, [0, 0.01, 0.03])
 
 
+@pytest.mark.parametrize("name", ["Ü", "→a", "头", "l’épaule", "°", "#1"])
+def test_utf_8_is_never_taken_for_another_encoding(read, name):
+    header = ",".join(f"{point}_{axis}" for point in (name, f"{name}2") for axis in "xyz")
+    assert read("a.csv", f"time,{header}\n0,1,2,3,4,5,6\n").points == (name, f"{name}2")
+    assert read("a.csv", f"{header}\n1,2,3,4,5,6\n").points == (name, f"{name}2")
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -24,6 +24,8 @@ def check_target(path: Path, force: bool = False, inputs: Iterable[Path | str] =
         raise FileError(path, "this is a folder; name a file")
     if not path.exists():
         return
+    if not path.is_file():
+        raise FileError(path, "this is a device or a pipe, which writing would replace; name a file")
     if any(Path(source).is_file() and path.samefile(source) for source in inputs):
         raise FileError(path, "this is an input, and is never replaced; choose another name")
     if not force:
@@ -62,16 +64,14 @@ def write_csv(
     path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
 ) -> None:
     """Text is escaped, None and NaN leave the cell empty, and numbers keep every digit."""
-    # Excel reads UTF-8 only after a byte-order mark, which in turn trips simple readers of plain names.
-    encoding = "utf-8" if "".join(header).isascii() else "utf-8-sig"
-    with atomic(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+    with atomic(path) as draft, draft.open("w", encoding=_encoding("".join(header)), newline="") as file:
         _write_rows(file, header, rows, delimiter)
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    """What `write_csv` would write."""
+def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """The same table, in memory."""
     _write_rows(file := io.StringIO(), header, rows)
-    return file.getvalue()
+    return file.getvalue().encode(_encoding(file.getvalue()))
 
 
 def escape(text: str) -> str:
@@ -81,6 +81,11 @@ def escape(text: str) -> str:
 
 def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _encoding(text: str) -> str:
+    """Excel reads UTF-8 only after a byte-order mark, which in turn trips simple readers of plain names."""
+    return "utf-8" if text.isascii() else "utf-8-sig"
 
 
 def _write_rows(

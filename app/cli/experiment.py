@@ -6,10 +6,8 @@ from typing import Annotated
 import typer
 
 from app.cli.console import complain, print_table, progress_bar
-from app.cli.options import Data, Force
+from app.cli.options import Data, Force, Jobs
 from model.errors import GestaltError
-
-Jobs = Annotated[int, typer.Option(min=0, help="Processes to use. 0 is one for each core, up to 8.")]
 
 
 def experiment(

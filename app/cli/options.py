@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
+from model.errors import FileError
 from model.settings.base import Declaration, Settings
 from model.settings.files import SUFFIX, load_settings
 from model.settings.run import RunSettings
@@ -21,6 +22,7 @@ Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 READING = ("skeleton", "start", "stop", "rate", "unit", "up", "dims", "beside")
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
+Jobs = Annotated[int, typer.Option(min=0, help="Processes to use. 0 is one for each core, up to 8.")]
 Sources = Annotated[
     list[str] | None,
     typer.Argument(help="Recordings or built-in motions, to play one after another; or a settings file."),
@@ -50,8 +52,10 @@ def run_settings(
 ) -> RunSettings:
     """The defaults or a settings file, then the recordings, then the options."""
     recordings = [file for file in files if not is_settings(file)]
-    named = [*filter(is_settings, files), settings]
-    base = load_settings(named[0]) if named[0] else RunSettings()
+    named = list(dict.fromkeys(Path(name) for name in (*filter(is_settings, files), settings) if name))
+    if len(named) > 1:
+        raise FileError(named[0], f"a run takes one settings file, and {named[1]} is named too")
+    base = load_settings(named[0]) if named else RunSettings()
     clips = [ClipSettings(file=file) for file in recordings] or base.clips
     return base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.console import print_table, progress_bar
-from app.cli.experiment import Jobs
-from app.cli.options import Force
+from app.cli.options import Force, Jobs
 
 
 def sweep(

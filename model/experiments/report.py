@@ -15,7 +15,7 @@ import pandas as pd
 from model.experiments.catalogue import Experiment
 from model.experiments.plots import STYLE
 from model.experiments.results import Figure, Result
-from model.output import csv_text
+from model.output import csv_bytes
 
 PAGE, RESULTS, CONTENTS = "report.html", "results.json", "contents.json"
 
@@ -39,9 +39,7 @@ def figure_files(figure: Figure) -> dict[str, bytes]:
 
 
 def table_file(data: pd.DataFrame) -> bytes:
-    """With a byte-order mark only where Excel needs one to read the units."""
-    text = csv_text(list(map(str, data.columns)), data.itertuples(index=False))
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    return csv_bytes(list(map(str, data.columns)), data.itertuples(index=False))
 
 
 def summary(chapters: Sequence[Chapter]) -> str:

@@ -20,10 +20,11 @@ from model.gestalt.codes import Codes
 from model.gestalt.lessons import MOST_POINTS
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.output import write_bytes
+from model.settings.files import MODEL_SUFFIX
 from model.settings.training import TrainingSettings
 
 FORMAT = 1
-SUFFIX = ".safetensors"
+SUFFIX = MODEL_SUFFIX
 FOLDER = ASSETS / "models"
 MOST_BYTES = 500_000_000
 

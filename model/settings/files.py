@@ -11,7 +11,7 @@ import tomli_w
 from model.errors import FileError, GestaltError
 from model.settings.run import RunSettings
 
-SUFFIX = ".toml"
+SUFFIX, MODEL_SUFFIX = ".toml", ".safetensors"
 FORMAT_VERSION = 1
 MAX_BYTES = 10_000_000
 
@@ -59,8 +59,6 @@ def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:
         settings = RunSettings.parse(values)
     except GestaltError as error:
         raise FileError(path, str(error)) from None
-    if not settings.clips:
-        raise FileError(path, "clips: there must be at least one")
     return _with_paths(settings, lambda name: absolute(name, path.parent))
 
 

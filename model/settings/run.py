@@ -1,5 +1,8 @@
 """Everything that one run needs. This is what a settings file holds."""
 
+from pydantic import field_validator
+
+from model.errors import GestaltError
 from model.settings.base import Settings, setting
 from model.settings.camera import CameraSettings
 from model.settings.field import FieldSettings
@@ -18,3 +21,10 @@ class RunSettings(Settings):
     patterns: PatternSettings = PatternSettings()
     field: FieldSettings = FieldSettings()
     camera: CameraSettings = CameraSettings()
+
+    @field_validator("clips")
+    @classmethod
+    def _at_least_one(cls, clips: tuple[ClipSettings, ...]) -> tuple[ClipSettings, ...]:
+        if not clips:
+            raise GestaltError("clips: there must be at least one")
+        return clips

@@ -1,4 +1,5 @@
 import csv
+import os
 import sys
 
 import numpy as np
@@ -40,6 +41,13 @@ def test_only_force_replaces_a_file_and_nothing_an_input(tmp_path):
         check_target(path)
     with pytest.raises(FileError, match="input"):
         check_target(path, force=True, inputs=[tmp_path / "." / "a.csv"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_not_even_force_replaces_a_pipe(tmp_path):
+    os.mkfifo(path := tmp_path / "a.csv")
+    with pytest.raises(FileError, match="pipe"):
+        check_target(path, force=True)
 
 
 def test_text_stays_text_and_numbers_stay_numbers(tmp_path):

@@ -47,6 +47,21 @@ def test_no_command_opens_the_window(gestalt, launched, tmp_path):
     ]
 
 
+def test_a_model_among_the_files_is_no_recording(gestalt, launched, tmp_path):
+    (model := tmp_path / "mine.safetensors").touch()
+    gestalt("jumping_jack", model)
+    assert launched == [
+        (RunSettings().changed({"clips": [{"file": "jumping_jack"}], "model": str(model)}), ())
+    ]
+
+
+def test_a_second_settings_file_is_not_passed_over(gestalt, launched, tmp_path):
+    for name in ("a.toml", "b.toml"):
+        (tmp_path / name).write_text("version = 1")
+    status, _, err = gestalt(tmp_path / "a.toml", "--settings", tmp_path / "b.toml")
+    assert (status, "one settings file" in err, launched) == (1, True, [])
+
+
 def test_a_missing_file_opens_no_window(gestalt, launched):
     assert gestalt("none.amc") == (1, "", "gestalt: none.amc: no such file\n")
     assert not launched

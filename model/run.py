@@ -51,6 +51,11 @@ class Snapshot(Batch):
         """The first observer's."""
         return next(iter(self.percepts.values()))
 
+    @property
+    def score(self) -> Scores:
+        """The first observer's."""
+        return next(iter(self.scores.values()))
+
 
 class Follower(Protocol):
     """A further model that watches one trial beside the observer: the pattern network or the field."""
@@ -69,8 +74,13 @@ class Run:
     @classmethod
     def open(cls, settings: RunSettings) -> Self:
         """The single trial that the settings describe, with its files loaded."""
-        trial = Trial([load_clip(clip) for clip in settings.clips], settings.stimulus, settings.seed)
-        return cls(load_model(settings.model), [trial], settings.observer)
+        clips = [load_clip(clip) for clip in settings.clips]
+        return cls.single(load_model(settings.model), clips, settings)
+
+    @classmethod
+    def single(cls, model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> Self:
+        """The same, where the files are already loaded."""
+        return cls(model, [Trial(clips, settings.stimulus, settings.seed)], settings.observer)
 
     def reset(self) -> None:
         """Starts again from the first frame, with the present settings and observers that know nothing."""

@@ -131,12 +131,11 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.percepts import write_percepts
     from model.export.series import series_file
     from model.motion.files import load_clip
-    from model.run import Run, Snapshot, Trial
+    from model.run import Run, Snapshot
 
-    settings = job.settings
-    trial = Trial([load_clip(clip) for clip in settings.clips], settings.stimulus, settings.seed)
-    model = _load_model(settings.model)
-    run = Run(model, [trial], settings.observer)
+    clips = [load_clip(clip) for clip in job.settings.clips]
+    model = _load_model(job.settings.model)
+    run = Run.single(model, clips, job.settings)
     last: deque[Snapshot] = deque(maxlen=1)
     with ExitStack() as files:
         watchers: list[Any] = [last.append]
@@ -146,7 +145,7 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
             watchers.append(files.enter_context(codes_file(job.codes, model, run.stimuli[0].labels)))
         write_percepts(job.table, run, job.steps, watchers, progress)
 
-    percept, scores = last[0].percept, next(iter(last[0].scores.values()))
+    percept, scores = last[0].percept, last[0].score
     return [
         job.source,
         run.steps_done,

@@ -15,7 +15,7 @@ from app.export.pictures import photograph, save_image
 from app.theme import theme
 from model.export.display import display_files, write_display
 from model.progress import Progress
-from model.run import Run, Trial
+from model.run import Run
 from model.settings.export import MOST_PIXELS, DisplaySettings, ExportSettings, FilmSettings
 
 if TYPE_CHECKING:
@@ -90,8 +90,7 @@ class VideoDialog(Dialog):
                 past = film.changed({"slow_start": False})
                 film_steps(path, snapshots, len(snapshots), moment.cast, settings.camera, past, progress)
             else:
-                run = Run(model, [Trial(clips, settings.stimulus, settings.seed)], settings.observer)
-                film_run(path, run, settings.camera, film, progress)
+                film_run(path, Run.single(model, clips, settings), settings.camera, film, progress)
 
         save_as(self.main, "Save the video", "", VIDEOS, write, self)
 
@@ -112,12 +111,8 @@ class StimulusDialog(Dialog):
         self.column.addWidget(self.form)
 
     def start(self) -> None:
-        model, clips, settings, display = (
-            self.session.model,
-            self.session.clips,
-            self.session.settings,
-            self.form.settings,
-        )
+        session, display = self.session, self.form.settings
+        model, clips, settings = session.model, session.clips, session.settings
         assert model
 
         def write(path: Path, progress: Progress) -> None:

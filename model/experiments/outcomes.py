@@ -18,7 +18,7 @@ BATCH = {"search": 20, "gradient": 128}  # trials in one job, by observer: a few
 def full_measures(snapshot: Snapshot) -> dict[str, Array]:
     """Adds the frame's length, and the share of the visible joints that are right: dark ones earn nothing."""
     visible = snapshot.truth.assignment >= 0
-    right = visible & next(iter(snapshot.scores.values())).correct
+    right = visible & snapshot.score.correct
     share = right.sum(axis=-1) / np.where(visible.any(axis=-1), visible.sum(axis=-1), np.nan)
     return measures(snapshot) | {"visible_right": share, "seconds": snapshot.dots.seconds}
 

@@ -24,7 +24,7 @@ def train(clips: Sequence[Motion], settings: TrainingSettings, seed: int) -> Ges
 
 def measures(snapshot: Snapshot) -> dict[str, Array]:
     """The first observer's numbers of one step, each (trials,)."""
-    percept, scores = snapshot.percept, next(iter(snapshot.scores.values()))
+    percept, scores = snapshot.percept, snapshot.score
     return {
         "fbe": scores.fbe,
         "od": scores.od,

@@ -1,6 +1,5 @@
 """Makes files in parallel, each once: the reason that an interrupted run resumes."""
 
-import os
 import signal
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
@@ -12,6 +11,7 @@ import joblib
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from model.errors import GestaltError
+from model.output import atomic
 from model.progress import Progress
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -86,6 +86,6 @@ class Workshop:
 
 
 def _write_whole(write: Callable[..., None], path: Path, call: Sequence[Any]) -> Path:
-    draft = path.with_stem(f"{path.stem}-{os.getpid()}")
-    write(draft, *call)
-    return draft.replace(path)
+    with atomic(path) as draft:
+        write(draft, *call)
+    return path

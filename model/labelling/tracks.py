@@ -112,10 +112,8 @@ def _bridges(motion: Motion, column: Array, start: Array, last: Array) -> list[t
         seconds = np.maximum(time[second] - time[first], 1e-9)
         return (positions[second, column] - positions[first, column]) / seconds[:, None]
 
-    leaving, arriving = (
-        velocity(np.maximum(last - 2, start), last),
-        velocity(start, np.minimum(start + 2, last)),
-    )
+    leaving = velocity(np.maximum(last - 2, start), last)
+    arriving = velocity(start, np.minimum(start + 2, last))
     by_start = start.argsort()
     began = time[start[by_start]]
     pairs, best = [], np.full((2, len(start), 2), np.inf)  # as the earlier or later: the two least misfits

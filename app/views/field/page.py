@@ -94,9 +94,8 @@ class FieldPage(Page):
             return None
         toward = np.degrees(np.arcsin(np.sin(np.radians(settings.stimulus.rotation_y))))
         view = toward if state.winner == TOWARD else 180 - toward
-        return np.degrees(pulse.edge.points + np.array([-pulse.edge.centre[0], state.shown])) + np.array(
-            [view, 0]
-        )
+        edge = pulse.edge.points + np.array([-pulse.edge.centre[0], state.shown])
+        return np.degrees(edge) + np.array([view, 0])
 
     def _offer_what_applies(self) -> None:
         for path, drive in ONLY_FOR.items():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import CubicSpline
 
+from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Arrays, Context
 from model.experiments.observers.trials import RATE, draw_trials, observe, random_view, swings
@@ -46,9 +47,8 @@ def hardships(context: Context) -> Result:
         "Confidence where there is no body, and accuracy after a change, at several frame rates, and for "
         "flat walkers after a second, up to the mirror reading."
     )
-    data = pd.concat({title: part[0][1] for title, part in parts.items()}, names=["Panel"]).reset_index(
-        level=0
-    )
+    tables = {title: table for title, ((_, table), *_) in parts.items()}
+    data = pd.concat(tables, names=["Panel"]).reset_index(level=0)
     claims = [claim for (found, _), *_ in parts.values() for claim in found]
     return Result(claims, [Figure("hardships", caption, plot, data)])
 
@@ -139,7 +139,7 @@ def _rates(context: Context, walks: Sequence[Motion], count: int, steps: int) ->
     return [claim], pd.concat(tables)
 
 
-def _resampled(clip: Motion, time: np.ndarray) -> Motion:
+def _resampled(clip: Motion, time: Array) -> Motion:
     return replace(clip, positions=CubicSpline(clip.time, clip.positions)(time), time=time)
 
 

@@ -38,12 +38,8 @@ def run(context: Context) -> Result:
         ],
     )
     (jolted,) = context.each(_jolt, [(walks, context.size(300, 60))])
-    crossing, fbe, od, td = (
-        first_step(bound["fbe"] < FBE_CRITERION),
-        bound["fbe"][:, -1],
-        turned["od"][:, -1],
-        turned["td"][:, -1],
-    )
+    crossing = first_step(bound["fbe"] < FBE_CRITERION)
+    fbe, od, td = bound["fbe"][:, -1], turned["od"][:, -1], turned["td"][:, -1]
     binds = (crossing < SOON) & (fbe < FBE_CRITERION) & (bound["right"][:, -1] == 1)
     undoes = (od < OD_CRITERION) & (td < TD_CRITERION)
     recovers = (jolted["od"][:, -1] < OD_CRITERION) & (jolted["right"][:, -1] == 1)

@@ -63,10 +63,8 @@ class Recognition:
             code[None], (last, cells)
         )
         self._predicted[rows] = predicted[0]
-        self.code, self.error = (
-            self.code.index_copy(0, rows, code),
-            self.error.index_copy(0, rows, errors.amin(1)),
-        )
+        self.code = self.code.index_copy(0, rows, code)
+        self.error = self.error.index_copy(0, rows, errors.amin(1))
         self._recent[due] = np.concatenate([self._recent[due, 1:], code.numpy()[:, None]], axis=1)
         self._heard[due] += 1
         self.age[due] = TICK / 2
@@ -130,11 +128,8 @@ class Imagination:
         if self.action[row] >= 0:
             start, late, seen = self.code()[row], 0, self._path[row, :0]
         else:
-            start, late, seen = (
-                recognition.code[row].numpy(),
-                recognition.age[row] - seconds,
-                recognition.recent(row),
-            )
+            start, seen = recognition.code[row].numpy(), recognition.recent(row)
+            late = recognition.age[row] - seconds
         self._tempo[row], self._manner[row] = self._imitate(seen, action)
         self._path[row] = start - self._manner[row]
         self._phase[row] = 2 + np.clip(late / TICK, 0, 2) * self._tempo[row]

@@ -89,9 +89,8 @@ class Judge:
             )
         densities = mixture.log_heights[:, None] + _student(distances, TAILS, 3 * bound.shape[1])
 
-        support = bound.sum(axis=1) * self._clutter(view.scale) - COINCIDENCE * (self.spare == 0) * (
-            hidden > 0
-        )
+        support = bound.sum(axis=1) * self._clutter(view.scale)
+        support = support - COINCIDENCE * (self.spare == 0) * (hidden > 0)
         support -= UNKNOWN * (view.scale * self.tracks.size > WIDEST_CLOUD_CM)
         if not self.flat:
             support += self._links(guesses.assignment, view.scale)

@@ -34,10 +34,8 @@ class SearchObserver:
             outcome = search.step(*frame, self.settings.search, given[trial])
             found.append(self._rivals(outcome, search))
             if outcome:
-                confidence[trial], clarity[trial] = (
-                    outcome.confidence,
-                    outcome.presence * outcome.thoroughness,
-                )
+                confidence[trial] = outcome.confidence
+                clarity[trial] = outcome.presence * outcome.thoroughness
                 if outcome.changed:
                     self.interpreter.forget(trial)
 

@@ -30,13 +30,11 @@ class Views:
         """Lays the views over the dots, and binds those that fit best."""
         spare = max(0, 1 - self.shapes.shape[1] / len(self.dots))
         # The long axes coincide, one way up or the other. Clutter hides that axis, and widens the cloud.
-        turn = np.sqrt((self.dots**2).mean() / (self.shapes**2).mean(axis=1)) * self.rng.choice(
-            [-1, 1], TRIES
-        )
+        way_up = self.rng.choice([-1, 1], TRIES)
+        turn = np.sqrt((self.dots**2).mean() / (self.shapes**2).mean(axis=1)) * way_up
         if spare:
-            upright = np.sqrt(self.dots.var() / self.shapes.var(axis=1)) * self.rng.uniform(
-                1 - spare, 1, TRIES
-            )
+            shrinking = self.rng.uniform(1 - spare, 1, TRIES)
+            upright = np.sqrt(self.dots.var() / self.shapes.var(axis=1)) * shrinking
             turn[::2] = upright[::2]
         nearest = np.abs((turn[:, None] * self.shapes)[..., None] - self.dots).argmin(axis=2)
         refined, centre = _overlay(self.shapes, self.dots[nearest])

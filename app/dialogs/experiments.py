@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QTreeWidget, QTreeW
 from app.controls.widgets import plain_tip
 from app.dialogs.choosers import PathField, confirm
 from app.dialogs.dialog import Dialog
-from app.dialogs.parts import button, named, row, ticked
+from app.dialogs.parts import CHECKED, UNCHECKED, button, named, row, ticked
 from model.experiments.catalogue import catalogue
 from model.experiments.folder import Occupied
 from model.progress import Progress
@@ -22,8 +22,6 @@ from model.progress import Progress
 if TYPE_CHECKING:
     from app.window import MainWindow
     from model.experiments.runner import Report
-
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class StudyDialog(Dialog):

@@ -19,7 +19,7 @@ from model.settings.source import ClipSettings
 if TYPE_CHECKING:
     from app.window import MainWindow
 
-FEWEST = (len(JOINTS) + 1) // 2  # with fewer, the stimulus takes the rig for unknown
+FEWEST = (len(JOINTS) + 1) // 2  # with fewer, the rig counts as unknown: Motion.names_most_of
 
 
 class JointsDialog(ClipDialog):
@@ -69,7 +69,7 @@ class JointsDialog(ClipDialog):
             points.addItems(["none", *motion.points])
         self.frame.setMaximum(len(motion) - 1)
         known = {joint: motion.points[motion.column(joint)] for joint in JOINTS if motion.column(joint) >= 0}
-        self._show_joints(known if len(known) >= FEWEST else suggest(motion.points))
+        self._show_joints(known if motion.names_most_of(JOINTS) else suggest(motion.points))
 
     def start(self) -> None:
         """No joints at all forgets the rig."""

@@ -20,6 +20,7 @@ from model.settings.base import Settings
 S = TypeVar("S", bound=Settings)
 W = TypeVar("W", bound=QWidget)
 FIELD_LETTERS = 16
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class SettingsForm(Form, Generic[S]):

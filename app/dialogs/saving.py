@@ -32,7 +32,7 @@ def save_as(
     dialog: QWidget | None = None,
     outputs: Callable[[Path], Sequence[Path]] = lambda path: [path],
 ) -> None:
-    """Asks for a name, and writes in the background. The dialog that asks closes when that has succeeded."""
+    """Asks for a name, and writes in the background. The dialog that asks closes as the writing begins."""
     session = window.session
 
     def begin(path: Path) -> None:

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -18,7 +17,7 @@ from app.dialogs.choosers import ask_files, ask_folder, ask_target
 from app.dialogs.clip_table import ClipTable
 from app.dialogs.dialog import Dialog
 from app.dialogs.loss_plots import LossPlots
-from app.dialogs.parts import SettingsForm, button, named, row, ticked
+from app.dialogs.parts import CHECKED, UNCHECKED, SettingsForm, button, named, row, ticked
 from model.errors import GestaltError
 from model.gestalt.descent import Losses
 from model.gestalt.files import SUFFIX, save_model
@@ -34,8 +33,6 @@ from model.settings.training import TrainingSettings
 
 if TYPE_CHECKING:
     from app.window import MainWindow
-
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class TrainingDialog(Dialog):

@@ -112,10 +112,8 @@ def _truth_rows(frames: _Frames, screen: list[float]) -> Iterator[list[Any]]:
 def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -> Screen:
     low, high = np.full(2, np.nan), np.full(2, np.nan)
     for _, dots, _ in frames.play(progress):
-        low, high = (
-            np.fmin.reduce([low, *dots.position[:, :2]]),
-            np.fmax.reduce([high, *dots.position[:, :2]]),
-        )
+        low = np.fmin.reduce([low, *dots.position[:, :2]])
+        high = np.fmax.reduce([high, *dots.position[:, :2]])
     low, high, stimulus = np.nan_to_num(low), np.nan_to_num(high), frames.stimulus
     box = stimulus.reel.box
     # The centre and the usual field ignore the perturbation, or they would undo a shift or a size.

@@ -166,6 +166,7 @@ def test_a_flat_world_has_a_transform_about_z(gestalt, tmp_path):
     )
     last = rows(tmp_path / "pendulum.csv")[-1]
     assert [float(last[column]) for column in ("qx", "qy", "tz")] == [0, 0, 0]
+    assert float(last["qz"]) != 0
 
 
 def test_a_bad_settings_file_costs_no_other_result(gestalt, tmp_path):

@@ -69,7 +69,7 @@ def test_an_unknown_rig_is_asked_about_assigned_by_clicks_and_remembered(user, q
     user.window.opener.open_files([tmp_path / "odd.amc"])
     user.until(lambda: user.window.findChild(JointsDialog))
     dialog = user.window.findChild(JointsDialog)
-    qtbot.waitExposed(dialog)
+    user.until(lambda: dialog.windowHandle().isExposed())
     dialog.go.click()
     assert "at least 8" in dialog.message.text()
 

@@ -45,7 +45,7 @@ def test_a_setting_is_swept(user, tmp_path):
     for values, cause in (
         ("1, much", "stimulus.noise = much"),
         ("1, 99", "grid: stimulus.noise = 99"),
-        ("0, 2", ""),
+        ("0, 2", "Mean ± standard deviation over 2 seeds"),
     ):
         dialog.axes[0].values.setText(values)
         dialog.go.click()

@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 0.012  # if the next frame is further off, a change is shown 
 
 
 class Worker(QThread):
-    """Only `submit`, `stop` and `moment` are for other threads; the other methods are what one submits."""
+    """Other threads use `submit`, `stop`, `moment` and `pace`; the other methods are what they submit."""
 
     answered = Signal()  # `moment` now shows the effect of a command
     failed = Signal(str)  # and the run is paused

@@ -20,7 +20,7 @@ FRAME_SECONDS = 0.07
 FILM_SIZE = (1024, 576)
 # A slider, and its values at some times in seconds.
 DRAGS = {
-    "stimulus.spatial_scramble": {0.6: 0.7, 2.6: 0.0},
+    "stimulus.spatial_scramble": {0.4: 0.6, 2.2: 0.0},
     "stimulus.rotation_z": {4.2: 0, 6.2: 140},
 }
 FILM_SECONDS = 7.4

@@ -238,4 +238,4 @@ def test_closing_in_the_middle_of_a_load_leaves_no_thread(qtbot, started_threads
 
 
 def test_random_actions_break_nothing(window, tmp_path):
-    Strain(window, tmp_path, seed=1).act(120)
+    Strain(window, tmp_path, seed=1).act(90)

@@ -17,6 +17,7 @@ LINK_TAILS = 6.0
 LINK_REWARD = 1.0
 WOBBLE_FLOOR_CM = 0.7  # skin moves over bone
 WOBBLE_WEIGHT = 1.5
+WOBBLE_LIMIT = 12.0  # or a body that has just been unscrambled would be denied for a second
 CLOUD_WIDTH = 1.8  # of the cube that clutter fills, in cloud sizes
 WIDEST_CLOUD_CM = 1e4  # in a wider one, the body would be a few dots that coincide
 HIDDEN_ODDS = 3.0  # the log odds against a joint being hidden
@@ -159,7 +160,8 @@ class Judge:
 
         allowed = (body.pair_wobble[links] ** 2 + WOBBLE_FLOOR_CM**2) / scale**2 + self.tracks.noise**2
         usual = np.log1p(np.sqrt(wobble).mean() ** 2 / allowed) / 2
-        return proportions + WOBBLE_WEIGHT * ((usual - np.log1p(wobble[ends] / allowed)) * whole).sum(axis=1)
+        rigidity = WOBBLE_WEIGHT * ((usual - np.log1p(wobble[ends] / allowed)) * whole).sum(axis=1)
+        return proportions + np.maximum(rigidity, -WOBBLE_LIMIT)
 
     def _gains(self, view: Perspective, expected: Array, spread: Array) -> Array:
         offsets = view.to_canonical(self.tracks.position)[:, None] - expected[:, :, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -34,7 +35,7 @@ CAMERAS = {  # azimuth and elevation, on the keys from 1
 
 def add_action(menu: QMenu, text: str, handler: Callable[[], object], *keys: str, tip: str = "") -> QAction:
     action = menu.addAction(text)
-    action.setShortcuts([QKeySequence(key) for key in keys if key])
+    action.setShortcuts([QKeySequence(key) for key in keys])
     action.setToolTip(tip)
     action.triggered.connect(lambda: handler())
     return action
@@ -45,21 +46,13 @@ class Menus:
         self.window, self.session, self.opener = window, window.session, window.opener
         titles = ("&File", "&Run", "&Model", "&Experiments", "&View", "&Help")
         self.by_title = {title.replace("&", ""): window.menuBar().addMenu(title) for title in titles}
-        self.by_title["Export"] = QMenu("&Export", window)
         self.actions: dict[str, QAction] = {}  # those that buttons use too
         self._file()
         self._run()
         self._model()
+        self._experiments()
         self._view()
         self._help()
-
-    def finish(self) -> None:
-        """Adds what belongs below everyone else's entries."""
-        menu = self.by_title["File"]
-        menu.addSeparator()
-        menu.addMenu(self.by_title["Export"])
-        menu.addSeparator()
-        add_action(menu, "&Quit", self.window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _file(self) -> None:
         menu = self.by_title["File"]
@@ -79,6 +72,24 @@ class Menus:
             add_action(
                 digits, str(digit), partial(self.opener.open_clips, [ClipSettings(file=f"digit{digit}")])
             )
+        self._dialog(menu, "Open a &CMU trial…", "cmu.CmuDialog.present")
+        self._dialog(menu, "Recording o&ptions…", "recording.RecordingDialog.present", "Ctrl+I")
+        self._dialog(menu, "Assign &joints…", "joints.JointsDialog.present", "Ctrl+J")
+        menu.addSeparator()
+        add_action(menu, "Open se&ttings…", self.opener.ask_settings)
+        self._dialog(menu, "&Save settings…", "saving.save_settings_as", "Ctrl+S")
+        menu.addSeparator()
+        self._export(menu)
+        menu.addSeparator()
+        add_action(menu, "&Quit", self.window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _export(self, parent: QMenu) -> None:
+        menu = self.by_title["Export"] = parent.addMenu("&Export")
+        self._dialog(menu, "&Picture…", "exports.PictureDialog.present", "Ctrl+P")
+        self._dialog(menu, "&Video…", "exports.VideoDialog.present", "Ctrl+E")
+        self._dialog(menu, "&Dots as a stimulus…", "exports.StimulusDialog.present")
+        self._dialog(menu, "Plotted &series…", "saving.export_series")
+        self._dialog(menu, "&Codes and binding…", "saving.export_codes")
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -121,6 +132,10 @@ class Menus:
         menu.aboutToShow.connect(self._tick_model)
         menu.addSeparator()
         add_action(menu, "&Load a model…", self.opener.ask_model)
+        self._dialog(menu, "&Save the model…", "saving.save_model_as")
+        menu.addSeparator()
+        self._dialog(menu, "&Train a model…", "training.TrainingDialog.present", "Ctrl+T")
+        self._dialog(menu, "Label &markers…", "labelling.LabellingDialog.present", "Ctrl+L")
 
     def _open_built_in_model(self, name: str) -> None:
         if name in world_presets():
@@ -138,6 +153,11 @@ class Menus:
         self._own_model.setText(current.replace("&", "&&"))
         self._own_model.setChecked(True)
         self._own_model.setVisible(current not in self.models)
+
+    def _experiments(self) -> None:
+        menu = self.by_title["Experiments"]
+        self._dialog(menu, "&Run experiments…", "experiments.ExperimentsDialog.present")
+        self._dialog(menu, "&Sweep a setting…", "sweep.SweepDialog.present")
 
     def _view(self) -> None:
         menu, session = self.by_title["View"], self.session
@@ -174,6 +194,10 @@ class Menus:
         add_action(menu, "&Keys and mouse", partial(help_pages.show_keys, self.window))
         about = add_action(menu, "&About Gestalt Viewer", partial(help_pages.show_about, self.window))
         about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _dialog(self, menu: QMenu, text: str, function: str, *keys: str) -> None:
+        """An entry that hands the window to a function of app.dialogs, which is imported only then."""
+        add_action(menu, text, lambda: resolve_name(f"app.dialogs.{function}")(self.window), *keys)
 
     def _switch(self, menu: QMenu, text: str, name: str, apply: Callable[[bool], None]) -> None:
         """A preference that is on or off."""

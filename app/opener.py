@@ -1,6 +1,6 @@
-"""Opening recordings and models: by dialog, by drop, from the recent files and from the command line."""
+"""Opening recordings, models and settings: by dialog, by drop, as recent files and from the command line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +11,12 @@ from app.dialogs.choosers import ask_files
 from app.preferences import preferences
 from app.presets import world_presets
 from app.session import Session
-from model.gestalt import files as model_files
+from model.errors import GestaltError
+from model.gestalt.files import built_in_models
 from model.motion.files import SUFFIXES
 from model.motion.formats.asf import SkeletonNotFound
+from model.settings.files import MODEL_SUFFIX, load_settings
+from model.settings.files import SUFFIX as SETTINGS_SUFFIX
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 from model.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
@@ -27,7 +30,6 @@ class Opener(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.window, self.session = window, session
-        self.by_suffix: dict[str, Callable[[Path], None]] = {model_files.SUFFIX: self.open_model}
 
     def ask_recordings(self, append: bool = False) -> None:
         title = "Add clips" if append else "Open recordings"
@@ -36,28 +38,30 @@ class Opener(QObject):
         )
 
     def ask_model(self) -> None:
-        ask_files(self.window, "Load a model", "Models", [model_files.SUFFIX], self.open_files)
+        ask_files(self.window, "Load a model", "Models", [MODEL_SUFFIX], self.open_files)
+
+    def ask_settings(self) -> None:
+        ask_files(self.window, "Open settings", "Settings", [SETTINGS_SUFFIX], self.open_files)
 
     def open_files(self, paths: Sequence[Path], append: bool = False) -> None:
         """Several recordings play one after another. A model or a skeleton among them goes with them."""
         paths = [path.absolute() for path in paths]
         kinds = {path.suffix.lower(): str(path) for path in paths}
-        skeleton = ".asf" if ".amc" in kinds else None
-        recordings = [path for path in paths if path.suffix.lower() not in (*self.by_suffix, skeleton)]
-        if recordings:
-            alone = sum(path.suffix.lower() == ".asf" for path in paths) == 1
-            own = {".amc": kinds[".asf"]} if skeleton and alone else {}
+        others = (MODEL_SUFFIX, SETTINGS_SUFFIX, ".asf" if ".amc" in kinds else None)
+        if recordings := [path for path in paths if path.suffix.lower() not in others]:
+            one_skeleton = sum(path.suffix.lower() == ".asf" for path in paths) == 1
+            skeletons = {".amc": kinds[".asf"]} if one_skeleton else {}
             clips = [
-                ClipSettings(file=str(path), skeleton=own.get(path.suffix.lower(), "")) for path in recordings
+                ClipSettings(file=str(path), skeleton=skeletons.get(path.suffix.lower(), ""))
+                for path in recordings
             ]
-            self.open_clips(clips, append, kinds.get(model_files.SUFFIX))
-            if others := kinds.keys() & self.by_suffix.keys() - {model_files.SUFFIX}:
-                self.session.noted.emit(
-                    f"{kinds[others.pop()]} was left out: open it without the recordings."
-                )
+            self.open_clips(clips, append, kinds.get(MODEL_SUFFIX))
+            if settings := kinds.get(SETTINGS_SUFFIX):
+                self.session.noted.emit(f"{settings} was left out: open it without the recordings.")
+        elif paths and paths[-1].suffix.lower() == MODEL_SUFFIX:
+            self.open_model(paths[-1])
         elif paths:
-            self.opening.emit(False)
-            self.by_suffix[paths[-1].suffix.lower()](paths[-1])
+            self.open_settings(paths[-1])
 
     def open_clips(
         self, clips: Sequence[ClipSettings], append: bool = False, model: str | None = None
@@ -67,10 +71,7 @@ class Opener(QObject):
         if append:
             self.session.change({"clips": (*settings.clips, *clips)}, failed)
             return
-        if (
-            _is_ink(clips[0]) != (settings.model == INK_MODEL)
-            and settings.model in model_files.built_in_models()
-        ):
+        if _is_ink(clips[0]) != (settings.model == INK_MODEL) and settings.model in built_in_models():
             settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else RunSettings()
             settings = settings.changed({"stimulus": {}})
         changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
@@ -79,6 +80,15 @@ class Opener(QObject):
     def open_model(self, name: Path | str) -> None:
         self.opening.emit(True)
         self.session.change({"model": str(name), "observer.behaviour.imagine": ""})
+
+    def open_settings(self, path: Path) -> None:
+        try:
+            settings = load_settings(path)
+        except GestaltError as error:
+            self.session.tasks.report(error)
+            return
+        self.opening.emit(True)
+        self.session.apply(settings)
 
     def _opened(self, clips: Sequence[ClipSettings]) -> None:
         for clip in reversed(clips):

@@ -16,7 +16,7 @@ from model.gestalt.model import GestaltModel
 from model.motion.files import load_clip
 from model.motion.motion import Motion
 from model.progress import Progress
-from model.run import Run, Trial
+from model.run import Run
 from model.settings.base import Declaration
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
@@ -172,15 +172,13 @@ def _open_run(
     progress: Progress,
 ) -> Run:
     """As Run.open, but with progress, and without reading again what is already loaded."""
-    if not settings.clips:
-        raise GestaltError("clips: there must be at least one")
     clips = []
     for clip in settings.clips:
         known = [motion for source, motion in kept if source == clip]
         clips.append(known[0] if known else load_clip(clip, progress))
     progress(1, "the model")
     model = model or load_model(settings.model)
-    return Run(model, [Trial(clips, settings.stimulus, settings.seed)], _feasible(settings, model).observer)
+    return Run.single(model, clips, _feasible(settings, model))
 
 
 def _feasible(settings: RunSettings, model: GestaltModel) -> RunSettings:

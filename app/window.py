@@ -1,15 +1,14 @@
 """The main window: it joins the session, the menus and the workspace."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from app.collector import Collector
-from app.dialogs.menus import add_actions
-from app.menus import Menus, add_action
+from app.menus import Menus
 from app.opener import Opener
 from app.preferences import preferences
 from app.presets import Preset, presets
@@ -17,6 +16,8 @@ from app.session import Session
 from app.theme import DARK, LIGHT, Theme, theme, use_theme
 from app.workspace import Workspace
 from model.assets import ASSETS
+from model.motion.joints import JOINTS
+from model.motion.rigs import recognise
 from model.settings.run import RunSettings
 
 NAME = "Gestalt Viewer"
@@ -35,17 +36,16 @@ class MainWindow(QMainWindow):
         self.session = Session(self)
         self.session.set_pace(1.0, preferences().switch("slow_start"))
         self.opener = Opener(self, self.session)
-        self.openers = self.opener.by_suffix  # suffix -> function that opens such a file
         self.menus = Menus(self)
         self.preset: Preset | None = None
+        self._rigs_asked: set[tuple[str, ...]] = set()
         self._build("Perception")
         self.workspace.finish_page()
-        add_actions(self)
-        self.menus.finish()
 
         self.session.failed.connect(self.complain)
         self.session.noted.connect(self.notify)
         self.session.loaded.connect(self._show_title)
+        self.session.loaded.connect(self._ask_about_new_rig)
         self.opener.opening.connect(self._clear)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         if not self.restoreGeometry(preferences().state("geometry")):
@@ -61,9 +61,6 @@ class MainWindow(QMainWindow):
 
         self.session.apply(settings or RunSettings(), fall_back, lambda: self.opener.open_files(files))
         self.session.play()
-
-    def add_action(self, menu: str, text: str, handler: Callable[[], object], shortcut: str = "") -> QAction:
-        return add_action(self.menus.by_title[menu], text, handler, shortcut)
 
     def notify(self, text: str) -> None:
         self.workspace.message.say(text, seconds=NOTICE_SECONDS)
@@ -137,6 +134,20 @@ class MainWindow(QMainWindow):
         if lesson and self.preset:
             self.preset = None
             self.workspace.show_preset(None)
+
+    def _ask_about_new_rig(self) -> None:
+        """Once for each skeleton whose joints have names that neither the model nor any known rig has."""
+        model = self.session.model
+        if model is None or set(model.points) != set(JOINTS):
+            return
+        for index, clip in enumerate(self.session.clips):
+            unknown = clip.dims == 3 and clip.bones and not clip.joints and not recognise(clip.points)
+            if unknown and clip.points not in self._rigs_asked:
+                from app.dialogs.joints import JointsDialog
+
+                if dialog := JointsDialog.present(self):
+                    self._rigs_asked.add(clip.points)
+                    dialog.list_clips(index)
 
     def _show_title(self) -> None:
         clips = ", ".join(clip.name for clip in self.session.clips[:4])

@@ -46,4 +46,6 @@ def distances(points: Array, others: Array | None = None) -> Array:
 
 def in_dims(points: Array, dims: int) -> Array:
     """Drops the depth, or adds a depth of 0 to whatever is visible."""
-    return np.concatenate([points, 0 * points[..., :1]], axis=-1)[..., :dims]
+    if points.shape[-1] >= dims:
+        return points[..., :dims]
+    return np.concatenate([points, 0 * points[..., :1]], axis=-1)

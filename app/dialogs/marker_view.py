@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 
 from app.theme import rgb, theme
 from app.views.skeleton import flatten
 from app.views.stage.raster import RasterCanvas
-from app.views.stage.scene import RING, SOLID, Label, Scene
+from app.views.stage.scene import LEFT, RING, SOLID, Label, Scene
 from model.arrays import Array
 from model.motion.joints import sides
 
 FIELD_CM = 195  # a standing adult
 MARGIN = 1.15
 LETTER = 9  # pixels
-LEFT = Qt.AlignmentFlag.AlignLeft
 AZIMUTHS = (20, 110)
 
 

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from app.dialogs.choosers import ask_files, ask_target
+from app.dialogs.choosers import ask_target
 from app.moment import Moment
-from model.errors import GestaltError
 from model.export.codes import codes_file
 from model.export.series import write_series
 from model.export.steps import reported
-from model.gestalt import files as model_files
+from model.gestalt.files import save_model
 from model.progress import Progress
 from model.run import Snapshot
-from model.settings.files import SUFFIX, files_of, load_settings, save_settings
+from model.settings.files import MODEL_SUFFIX, SUFFIX, files_of, save_settings
 
 if TYPE_CHECKING:
     from app.window import MainWindow
@@ -47,19 +46,6 @@ def save_as(
     ask_target(dialog or window, title, stem, kinds, begin, files_of(session.settings), outputs)
 
 
-def open_settings(window: "MainWindow", path: Path | None = None) -> None:
-    if path is None:
-        ask_files(window, "Open settings", "Settings", [SUFFIX], window.opener.open_files)
-        return
-    try:
-        settings = load_settings(path)
-    except GestaltError as error:
-        window.session.tasks.report(error)
-        return
-    window.opener.opening.emit(True)
-    window.session.apply(settings)
-
-
 def save_settings_as(window: "MainWindow") -> None:
     if window.session.moment:
         settings = window.session.settings
@@ -70,10 +56,8 @@ def save_settings_as(window: "MainWindow") -> None:
 
 def save_model_as(window: "MainWindow") -> None:
     if model := window.session.model:
-        kinds = {model_files.SUFFIX: "Model"}
-        save_as(
-            window, "Save the model", "-model", kinds, lambda path, _: model_files.save_model(model, path)
-        )
+        kinds = {MODEL_SUFFIX: "Model"}
+        save_as(window, "Save the model", "-model", kinds, lambda path, _: save_model(model, path))
 
 
 def export_series(window: "MainWindow") -> None:

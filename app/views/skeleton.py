@@ -10,15 +10,15 @@ from PySide6.QtGui import QPainter, QPen
 from app.moment import Cast
 from app.theme import theme
 from app.views.plots import density
+from app.views.stage.lens import camera_axes
 from model.arrays import Array
-from model.geometry import euler_matrix
 
 
 def flatten(bodies: Array, azimuth: float = 60.0, elevation: float = 0.0) -> Array:
     """(..., dims) to (..., 2), as a far camera at those angles in degrees sees it."""
     if bodies.shape[-1] == 2:
         return bodies
-    return bodies @ euler_matrix(np.radians([elevation, -azimuth, 0]))[:2].T
+    return bodies @ camera_axes(azimuth, elevation)[:2].T
 
 
 class SkeletonItem(pg.GraphicsObject):

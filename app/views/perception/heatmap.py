@@ -10,7 +10,7 @@ from app.moment import Cast, Moment
 from app.theme import Theme, theme
 from app.verdict import wrong_joints
 from app.views.stage.raster import paint_labels, pixel_font
-from app.views.stage.scene import Label
+from app.views.stage.scene import LEFT, RIGHT, Label
 from model.arrays import Array
 from model.run import Snapshot
 
@@ -79,24 +79,12 @@ class BindingChart:
 
     def paint_names(self, painter: QPainter) -> None:
         colours, scale, cells, count = self.theme, self.scale, self.cells, len(self.cast.points)
-        left, right = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
         top, foot = self.box.top() + 15 * scale, cells.bottom() + 10 * scale
-        labels = [Label(self.box.left() + MARGIN * scale, top, "Binding", colours.text, 12 * scale, left)]
+        labels = [Label(self.box.left() + MARGIN * scale, top, "Binding", colours.text, 12 * scale, LEFT)]
         for joint in range(0, count, int(np.ceil(self._font_size * count / max(cells.height(), 1)))):
-            y, colour = (
-                cells.top() + (joint + 0.5) * cells.height() / count,
-                colours.side(self.cast.sides[joint]),
-            )
-            labels.append(
-                Label(
-                    cells.left() - 6 * scale,
-                    y,
-                    spoken(self.cast.points[joint]),
-                    colour,
-                    self._font_size,
-                    right,
-                )
-            )
+            x, y = cells.left() - 6 * scale, cells.top() + (joint + 0.5) * cells.height() / count
+            name, colour = spoken(self.cast.points[joint]), colours.side(self.cast.sides[joint])
+            labels.append(Label(x, y, name, colour, self._font_size, RIGHT))
         order = "the joints' own first" if self.snapshot.truth.known else "in the file's order"
         labels.append(
             Label(cells.center().x(), foot, f"{len(self.slots)} dots, {order}", colours.muted, 11 * scale)

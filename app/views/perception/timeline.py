@@ -105,7 +105,8 @@ class Timeline(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QWheelEvent):
             return False
-        notches, self._turned = math.trunc((turned := self._turned + event.angleDelta().y()) / 120), turned
+        self._turned += event.angleDelta().y()  # a touchpad sends parts of a notch of 120
+        notches = math.trunc(self._turned / 120)
         self._turned -= 120 * notches
         self.longest = SPANS[int(np.clip(SPANS.index(self.longest) - notches, 0, len(SPANS) - 1))]
         return True

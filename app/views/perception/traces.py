@@ -13,13 +13,12 @@ from app.history import History, Mark
 from app.theme import rgb, theme
 from app.views.plots import density
 from app.views.stage.raster import paint_labels, pixel_font
-from app.views.stage.scene import Label
+from app.views.stage.scene import LEFT, Label
 from model.arrays import Array
 
 BINS = 150  # across the plot; each keeps its lowest and its highest value
 FEWEST_LANES = 5  # fewer are no wider
 TEXT = 10  # pixels
-LEFT = Qt.AlignmentFlag.AlignLeft
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from model.arrays import Array
-from model.geometry import euler_matrix
+from model.geometry import euler_matrix, in_dims
 
 DISTANCE = 7.0  # of the camera, in half heights of the view
 FILL, FULLEST, EMPTIEST = 0.84, 0.93, 0.4  # of the panel: what the dots take at rest, at most and at least
@@ -20,11 +20,6 @@ PURSUIT_SECONDS = 0.12  # but it keeps up with a body that travels
 def eased(seconds: float, lag: float) -> float:
     """The share of the way to its target that a value with that time constant goes."""
     return 1 - math.exp(-seconds / lag)
-
-
-def spatial(points: Array) -> Array:
-    """(..., 2 or 3) to (..., 3)."""
-    return points if points.shape[-1] == 3 else np.concatenate([points, 0 * points[..., :1]], axis=-1)
 
 
 @lru_cache(maxsize=8)
@@ -42,7 +37,7 @@ class Lens:
 
     def project(self, points: Array) -> tuple[Array, Array]:
         """(..., dims) to pixels (..., 2), and how much nearness enlarges each point (...)."""
-        view = (spatial(points) - self.centre) @ self.axes.T / self.reach
+        view = (in_dims(points, 3) - self.centre) @ self.axes.T / self.reach
         nearness = DISTANCE / np.maximum(DISTANCE - view[..., 2], 0.3 * DISTANCE)
         half = self.box.height() / 2
         return view[..., :2] * nearness[..., None] * (half, -half) + self.box.center().toTuple(), nearness
@@ -56,7 +51,7 @@ class Framing:
         self._held: Array | None = None  # the half width and half height of the dots, at their recent widest
 
     def follow(self, points: Array, axes: Array, aspect: float, seconds: float, travels: bool) -> None:
-        points = spatial(points[np.isfinite(points).all(axis=1)])
+        points = in_dims(points[np.isfinite(points).all(axis=1)], 3)
         if not len(points):
             return
         view, lowest = points @ axes.T, float(points[:, 1].min())

@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 
 from app.moment import Cast
 from app.theme import Theme, rgb
 from app.views.stage.lens import Lens
-from app.views.stage.scene import DASHED, RING, SOLID, Label, Scene
+from app.views.stage.scene import DASHED, RIGHT, RING, SOLID, Label, Scene
 from model.arrays import Array
 
 DOT, BONE, GHOST = 4.6, 2.6, 8.0  # radii in pixels, in a panel of the usual size
@@ -28,14 +28,8 @@ class Panel:
         self, scene: Scene, clip: QRectF, lens: Lens, cast: Cast, theme: Theme, scale: float
     ) -> None:
         """`scale` enlarges text; strokes go with the size of the panel."""
-        self.scene, self.clip, self.lens, self.cast, self.theme, self.scale = (
-            scene,
-            clip,
-            lens,
-            cast,
-            theme,
-            scale,
-        )
+        self.scene, self.clip, self.lens = scene, clip, lens
+        self.cast, self.theme, self.scale = cast, theme, scale
         self.weight = (min(lens.box.height(), 1.7 * lens.box.width()) / (USUAL_HEIGHT * scale)) ** 0.7 * scale
         self.bones = np.array(cast.bones, int).reshape(-1, 2)
         few = len(cast.points) <= FEW_POINTS and not any(cast.sides)
@@ -68,8 +62,9 @@ class Panel:
         colour = tinted(rgb(self.theme.grid), chord.ravel() / radius)
         self.scene.add(self.clip, pixels[0], pixels[1], 0.55 * self.scale, colour)
         x, y = self.clip.right() - 10 * self.scale, self.clip.bottom() - 12 * self.scale
-        text, right = f"grid {spacing:g} cm", Qt.AlignmentFlag.AlignRight
-        self.scene.labels.append(Label(x, y, text, self.theme.muted, 10 * self.scale, right))
+        self.scene.labels.append(
+            Label(x, y, f"grid {spacing:g} cm", self.theme.muted, 10 * self.scale, RIGHT)
+        )
 
     def compass(self, dims: int) -> None:
         """The room's axes, about which the sliders turn."""

@@ -1,18 +1,17 @@
 """The search observer's hypotheses: each one's body on the dots, over a bar of its weight."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 
 from app.theme import rgb
 from app.views.stage.lens import Lens
 from app.views.stage.panel import Panel, tinted
-from app.views.stage.scene import Label
+from app.views.stage.scene import LEFT, Label
 from app.views.stage.shot import Shot, split
 from model.observers.interface import Rivals
 
 HEIGHT, MOST_SHOWN = 118, 6
 HEADING = "Rival hypotheses: weights, and rings where they differ from the best"
-LEFT = Qt.AlignmentFlag.AlignLeft
 
 
 def draw_rivals(shot: Shot, strip: QRectF, rivals: Rivals) -> None:

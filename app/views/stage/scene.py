@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from model.arrays import Array
 
 SOLID, DASHED, RING = range(3)
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight  # of a label
 DASH_PERIOD = 5.0  # in radii; a dash's straight part is one radius long
 RING_WIDTH = 0.22  # of the radius
 

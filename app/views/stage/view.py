@@ -85,5 +85,5 @@ class Stage(QWidget):
         changes = {}
         for name, value in values.items():
             declared = declarations()[f"camera.{name}"]
-            changes[declared.path] = sorted([declared.low or 0, round(value, 3), declared.high or 0])[1]
+            changes[declared.path] = min(max(round(value, 3), declared.low or 0), declared.high or 0)
         self.session.change(changes)

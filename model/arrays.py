@@ -36,9 +36,8 @@ def _combined(values: Sequence[Any], combine: Callable[[Sequence[Any]], Any]) ->
     """Records of one layout, as one record whose every array is combined from theirs."""
     first = values[0]
     if isinstance(first, Batch):
-        return type(first)(
-            *[_combined([vars(value)[name] for value in values], combine) for name in first.__match_args__]
-        )
+        names: tuple[str, ...] = first.__match_args__  # its fields, in order
+        return type(first)(*[_combined([vars(value)[name] for value in values], combine) for name in names])
     if isinstance(first, dict):
         return {key: _combined([value[key] for value in values], combine) for key in first}
     return None if first is None else combine(values)

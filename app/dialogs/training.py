@@ -24,7 +24,6 @@ from model.gestalt.files import SUFFIX, save_model
 from model.gestalt.lessons import choose_points
 from model.gestalt.model import GestaltModel
 from model.gestalt.sources import find_clips, load_clips
-from model.gestalt.training import train
 from model.motion.files import SUFFIXES, load_clip
 from model.output import atomic
 from model.progress import Progress, part
@@ -98,6 +97,8 @@ class TrainingDialog(Dialog):
         losses: Losses = {}
 
         def work(progress: Progress) -> GestaltModel:
+            from model.gestalt.training import train  # slow, so not on the window's thread
+
             with atomic(path) as draft:  # a folder that takes no files is noticed before the work
                 clips = load_clips(sources, part(progress, 0, 0.1))
                 model = train(clips, settings, part(progress, 0.1, 1), losses)

@@ -97,7 +97,8 @@ class Stimulus:
         self.reel = make_reel(self.clips, self.joints, self.dims, self._settings.extra_points)
         rng = np.random.default_rng([self.seed, 1])
         self._hiding_order = rng.permutation(self.reel.present)
-        self._random_offset = rng.uniform(*self.reel.box, self.reel.centres.shape) - self.reel.centres
+        low, high = self.reel.box
+        self._random_offset = rng.uniform(low, high, self.reel.centres.shape) - self.reel.centres
         self._random_delay = rng.random(len(self.reel.labels))
         self._mask = Distractors(self.reel, rng)
 

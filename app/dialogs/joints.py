@@ -11,6 +11,8 @@ from app.dialogs.recording import ClipDialog
 from app.dialogs.rig_preview import RigPreview
 from app.theme import theme
 from model.errors import GestaltError
+from model.gestalt.files import load_model
+from model.labelling.rig import guess_joints
 from model.motion.joints import JOINTS, sides
 from model.motion.motion import Motion
 from model.motion.rigs import remember_rig, suggest
@@ -25,13 +27,15 @@ FEWEST = (len(JOINTS) + 1) // 2  # with fewer, the rig counts as unknown: Motion
 class JointsDialog(ClipDialog):
     def __init__(self, window: "MainWindow") -> None:
         about = (
-            "Choose each joint's point from its list, or click it in the picture. "
-            "Left is the person's own left. Until a rig is known, the observer gets all its points."
+            "Press Guess, or choose each joint's point from its list or by a click in the picture. "
+            "Left is the person's own left."
         )
         super().__init__(window, "Assign joints", about)
         self.lists = {joint: choice(spoken(joint), 16) for joint in JOINTS}
         self.preview, self.frame = RigPreview(), named(QSlider(Qt.Orientation.Horizontal), "Frame")
         self.remember = ticked("Remember for every file of this rig")
+        self.guess = button("Guess", self._guess)
+        self.guess.setToolTip("Lets the search observer find the joints, from how the points move")
         self.next_joint = JOINTS[0]  # the one that a click in the picture assigns
         self.prompt = plain_label()
 
@@ -51,7 +55,8 @@ class JointsDialog(ClipDialog):
         halves.addSpacing(8)
         halves.addLayout(picture, 1)
         self.column.addLayout(halves, 1)
-        self.column.addLayout(row(self.remember, button("Clear", lambda: self._show_joints({})), stretch=0))
+        clear = button("Clear", lambda: self._show_joints({}))
+        self.column.addLayout(row(self.remember, self.guess, clear, stretch=0))
         self.frame.valueChanged.connect(self._draw)
         self.preview.clicked.connect(self._assign_clicked)
         self.resize(860, 0)
@@ -88,6 +93,19 @@ class JointsDialog(ClipDialog):
                 return
             self.replace_clip(self.source.changed({"joints": joints}))
             self.accept()
+
+    def set_busy(self, busy: bool) -> None:
+        super().set_busy(busy)
+        self.body.setEnabled(not busy)
+
+    def _guess(self) -> None:
+        motion = self.motion
+
+        def show(joints: dict[str, str]) -> None:
+            if motion is self.motion:
+                self._show_joints(joints)
+
+        self.work("Guessing", lambda progress: guess_joints(motion, load_model("actions"), progress), show)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:

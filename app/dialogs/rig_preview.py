@@ -17,6 +17,7 @@ from model.motion.joints import BONES, JOINTS, sides
 from model.motion.motion import Motion
 
 SIDE_OF = dict(zip(JOINTS, sides(JOINTS), strict=True))
+REACH = 24  # pixels by which a click may miss a point
 
 
 class RigPreview(QWidget):
@@ -28,7 +29,7 @@ class RigPreview(QWidget):
         self.sides = [_Side("Seen from +z", 0), _Side("Seen from +x", 90)]
         for side in self.sides:
             self.board.addItem(side.plot)
-            side.dots.sigClicked.connect(self._click)
+        self.board.scene().sigMouseClicked.connect(self._click)
         layout = packed(QVBoxLayout(self))
         layout.addWidget(self.board)
 
@@ -38,9 +39,16 @@ class RigPreview(QWidget):
             side.draw(motion, flatten(motion.positions[frame], side.azimuth), joints, marked)
         self.sides[1].plot.setVisible(motion.dims == 3)
 
-    def _click(self, item: Any, spots: Sequence[pg.SpotItem], event: Any) -> None:
-        nearest = min(spots, key=lambda spot: (spot.pos() - event.pos()).length())
-        self.clicked.emit(int(nearest.data()))
+    def _click(self, event: Any) -> None:
+        """Of points in one place, the first: it is the joint, and the others are its children."""
+        near = [
+            ((side.dots.mapToScene(spot.pos()) - event.scenePos()).manhattanLength(), int(spot.data()))
+            for side in self.sides
+            if side.plot.isVisible()
+            for spot in side.dots.points()
+        ]
+        if near and min(near)[0] <= REACH:
+            self.clicked.emit(min(near)[1])
 
 
 class _Side:

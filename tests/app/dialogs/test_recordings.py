@@ -57,6 +57,26 @@ def test_rate_and_range_are_shown_and_changed(user):
     assert len(user.session.clips[0]) == 100
 
 
+def test_a_click_beside_a_point_chooses_it_and_a_guess_finds_the_rest(user, qtbot):
+    dialog = JointsDialog.present(user.window)
+    user.until(lambda: dialog.windowHandle().isExposed())
+    wanted = dialog.joints()
+    for points in dialog.lists.values():
+        points.setCurrentIndex(0)
+    board, front = dialog.preview.board, dialog.preview.sides[0].plot
+    board.grab()
+    x, y, _ = dialog.motion.positions[0, dialog.motion.column("left_knee")]
+    for miss, chosen in ((60, []), (12, [wanted["left_knee"]])):
+        place = board.mapFromScene(front.vb.mapViewToScene(QPointF(x, y)) + QPointF(miss, 0))
+        qtbot.mouseClick(board.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        assert list(dialog.joints().values()) == chosen
+
+    dialog.guess.click()
+    user.until(lambda: len(dialog.joints()) > 1)
+    limbs = [joint for joint in JOINTS if joint.endswith(("shoulder", "elbow", "hip", "knee", "ankle"))]
+    assert [dialog.joints()[joint] for joint in limbs] == [wanted[joint] for joint in limbs]
+
+
 def test_an_unknown_rig_is_asked_about_assigned_by_clicks_and_remembered(user, qtbot, tmp_path):
     def disguised(text):
         for name, other in (("femur", "os1"), ("tibia", "os2"), ("humerus", "os3"), ("radius", "os4")):

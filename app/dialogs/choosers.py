@@ -120,6 +120,9 @@ def _file_dialog(
 
     def accept() -> None:
         paths = [Path(name) for name in dialog.selectedFiles()]
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            # While a path is typed, Qt's own dialog also selects the parents that it passes through.
+            paths = [max(paths, key=lambda path: len(path.parts))]
         preferences().setValue("folder", str(paths[0].parent))
         chosen(paths)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWid
 from app.dialogs.choosers import PathField, ask_target
 from app.dialogs.dialog import Dialog
 from app.dialogs.marker_view import MarkerView
-from app.dialogs.parts import button, named
+from app.dialogs.parts import button, named, row, ticked
 from model.gestalt.files import SUFFIX, load_model
 from model.labelling.labeller import Labelling, Preview, label
 from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
@@ -41,6 +41,7 @@ class LabellingDialog(Dialog):
         self.doubts.setMaximumHeight(90)
         self.doubts.hide()
         self.keep = QCheckBox("Also save the points that stay unnamed")
+        self.opens = ticked("Open the saved file with this model")
         self.save = button("Save…", self._ask_target)
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
         self.labelling: Labelling | None = None
@@ -54,7 +55,7 @@ class LabellingDialog(Dialog):
         self.column.addWidget(self.view, 1)
         self.column.addWidget(self.frame)
         self.column.addWidget(self.doubts)
-        self.column.addWidget(self.keep)
+        self.column.addLayout(row(self.keep, self.opens, stretch=0))
         self._timer.timeout.connect(self._show_preview)
         self.frame.valueChanged.connect(self._show_frame)
         self.doubts.currentRowChanged.connect(self._show_doubt)
@@ -75,7 +76,7 @@ class LabellingDialog(Dialog):
         def work(progress: Progress) -> Labelling:
             return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
 
-        self.work("Labelling", work, lambda labelling: self._finish(labelling, file))
+        self.work("Labelling", work, lambda labelling: self._finish(labelling, file, model))
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
@@ -96,8 +97,8 @@ class LabellingDialog(Dialog):
                 preview.positions, preview.names, preview.bones, f"Frame {preview.frame}, at first sight"
             )
 
-    def _finish(self, labelling: Labelling, file: Path) -> None:
-        self.labelling, self._file = labelling, file
+    def _finish(self, labelling: Labelling, file: Path, model: Path) -> None:
+        self.labelling, self._file, self._model = labelling, file, model
         self.set_busy(False)
         self.doubts.clear()
         self.doubts.addItems(list(map(str, labelling.doubts)))
@@ -126,8 +127,13 @@ class LabellingDialog(Dialog):
         kinds = {suffix: suffix[1:].upper() for suffix in sorted(SAVED_SUFFIXES, key=own.__ne__)}
 
         def save(path: Path) -> None:
-            self.work("Saving", lambda _: save_motion(path, motion), lambda _: self.say(f"Saved {path}"))
+            self.work("Saving", lambda _: save_motion(path, motion), lambda _: self._saved(path))
 
         ask_target(
             self, "Save the labelled markers", f"{self._file.stem}-labelled", kinds, save, [self._file]
         )
+
+    def _saved(self, path: Path) -> None:
+        self.say(f"Saved {path}")
+        if self.opens.isChecked():
+            self.main.opener.open_files([path, self._model])

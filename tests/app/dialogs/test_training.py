@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
+from app.dialogs.choosers import ask_folder
 from model.assets import ASSETS
 from model.motion.files import load_clip, load_motion, save_motion
 from model.motion.joints import JOINTS
@@ -76,3 +78,15 @@ def test_markers_are_labelled_and_saved(user, tmp_path):
     user.pick(tmp_path / "named")
     user.wait()
     np.testing.assert_allclose(load_motion(tmp_path / "named.trc").positions, walk.positions, atol=0.01)
+    user.until(lambda: user.session.clips[0].name == "named")
+    assert user.session.settings.model == dialog.model.line.text()
+
+
+def test_a_typed_folder_is_chosen_and_not_its_parent(window, tmp_path):
+    """Under a window manager, Qt's own dialog answers with both."""
+    chosen = []
+    ask_folder(window, "Train on", chosen.append)
+    dialog = window.findChild(QFileDialog)
+    dialog.selectedFiles = lambda: [str(tmp_path), str(tmp_path / "walks")]
+    dialog.done(QFileDialog.DialogCode.Accepted)
+    assert chosen == [tmp_path / "walks"]

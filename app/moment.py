@@ -11,6 +11,7 @@ from model.gestalt.model import GestaltModel
 from model.motion.joints import sides
 from model.run import Run, Snapshot
 from model.settings.run import RunSettings
+from model.worlds import pendulum
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Cast:
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
     pooled_cells: tuple[tuple[float, ...], ...]  # where points have no identity: each posture cell's place
     travels: bool  # through the room
+    hangs: bool  # by its first point, from a pivot at the origin that is no dot
     box: tuple[tuple[float, ...], ...]  # the low and the high corner of the motion on the spot
 
     @classmethod
@@ -44,6 +46,7 @@ class Cast:
             tuple(stimulus.reel.starts.tolist()),
             _cell_places(model) if model.settings.codes.pooled else (),
             stimulus.settings.travel,
+            points == pendulum.POINTS,
             tuple(map(tuple, stimulus.reel.box.tolist())),
         )
 

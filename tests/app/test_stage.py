@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from app.moment import Cast
+from app.presets import presets
 from app.theme import DARK, LIGHT, rgb
 from app.verdict import summary
 from app.views.picture import Camerawork
@@ -52,6 +53,16 @@ def test_from_the_front_the_left_side_is_on_the_right(walker):
     left, right = (coloured(scene, colour) for colour in (DARK.left, DARK.right))
     assert (lengths(left) > 0).sum() == (lengths(right) > 0).sum() == 6
     assert left[:, END][:, 0].mean() > right[:, END][:, 0].mean() + 30
+
+
+def test_the_pendulum_hangs_from_its_pivot_wherever_that_is_moved():
+    settings = presets()["Double pendulum"].settings.changed({"observer.binding": "given"})
+    run = Run.open(settings.changed({"stimulus.translation_x": 30, "stimulus.rotation_z": 40}))
+    *_, snapshot = run.steps(30)
+    for view in ("seen", "understood"):
+        scene = compose(snapshot[0], Cast.of(run), (view,))
+        upper, lower = (lengths(coloured(scene, colour)).max() for colour in DARK.series[:2])
+        assert upper / lower == pytest.approx(80 / 60, rel=0.01)
 
 
 def test_bones_grow_although_the_binding_is_there_at_once(walker):

@@ -114,6 +114,13 @@ class Panel:
             np.append(np.where(broken, DASHED, SOLID), np.full(len(joints), SOLID))[order],
         )
 
+    def rod(self, pivot: Array, joint: Array, strength: float) -> None:
+        """From a fixed pivot to the first joint. Like a bone, it shows as that joint is bound."""
+        pixels, _ = self.lens.project(np.stack([pivot, joint]))
+        start, end = pixels[:1], pixels[1:]
+        self.scene.add(self.clip, start, end, BONE * self.weight, tinted(self.colours[0], strength))
+        self.scene.add(self.clip, start, start, 1.6 * DOT * self.weight, tinted(rgb(self.theme.muted)), RING)
+
     def trails(self, places: Array) -> None:
         """(times, joints, dims): in a world of few points, their paths show what they do."""
         pixels, _ = self.lens.project(places)
@@ -133,6 +140,10 @@ class Panel:
         pixels, _ = self.lens.project(points)
         hanging = (pixels[:, 1] > pixels[:, 1].mean()) & (len(names) <= FEW_POINTS)
         pixels[:, 1] += np.where(hanging, 1, -1) * (lift * DOT * self.weight + 0.7 * size * self.scale)
+        if len(names) > FEW_POINTS:  # of names that would overlap, the first
+            room = size * self.scale * np.array([0.7 * np.mean(list(map(len, names))), 1])
+            overlap = (np.abs(pixels[:, None] - pixels) < room).all(axis=-1)
+            pixels[np.tril(overlap, -1).any(axis=1)] = np.nan
         for (x, y), name in zip(pixels.tolist(), names, strict=True):
             if math.isfinite(x) and self.clip.contains(x, y):
                 self.scene.labels.append(Label(x, y, name, colour, size * self.scale))

@@ -11,6 +11,8 @@ from app.views.stage.shot import NOTHING, Shot, split
 from model.arrays import Array
 from model.observers.interface import Rivals
 
+ORIGIN = np.zeros((1, 2))
+
 
 class PerceptPanels:
     def __init__(self, shot: Shot, kind: str, bonds: Bonds) -> None:
@@ -42,6 +44,8 @@ class PerceptPanels:
             panel.announce("No dots")
         if self.cast.dims == 2 and not ink:
             panel.trails(np.array(self.bonds.trail))
+        if self.cast.hangs and self.shot.camera.bones:
+            self._rod(panel, self.percept.perspective.to_seen(ORIGIN)[0], dots.position)
         self._dots(panel, dots.position, bones=self.shot.camera.bones and not ink)
 
     def _understood(self, box: QRectF) -> None:
@@ -67,7 +71,10 @@ class PerceptPanels:
         panel.ghost(percept.body, max(imagining, self.bonds.presence, 0.5 * groping))
         if imagining and not present:
             panel.figure(percept.body)
-        self._dots(panel, percept.perspective.to_canonical(self.dots.position), bones=True)
+        turned_back = percept.perspective.to_canonical(self.dots.position)
+        if self.cast.hangs:
+            self._rod(panel, ORIGIN[0], turned_back)
+        self._dots(panel, turned_back, bones=True)
         if self.shot.pointed and (joint := self.shot.pointed[0]) < len(self.cast.points):
             panel.ring(percept.body[[joint]], self.shot.theme.accent)
             panel.name(percept.body[[joint]], [spoken(self.cast.points[joint])], self.shot.theme.text)
@@ -94,6 +101,10 @@ class PerceptPanels:
                 panel.figure(bodies[rival], self.bonds.presence)
             else:
                 panel.announce("No body seen")
+
+    def _rod(self, panel: Panel, pivot: Array, dots: Array) -> None:
+        if (slot := self.percept.assignment[0]) >= 0:
+            panel.rod(pivot, dots[slot], self.bonds.strength[0])
 
     def _dots(self, panel: Panel, dots: Array, bones: bool) -> None:
         shot, slots, strength = self.shot, self.percept.assignment, self.bonds.strength

@@ -39,7 +39,8 @@ class Shot:
         inner = box.adjusted(*(self.scale * MARGINS))
         inner.setSize(inner.size().expandedTo(box.size() / 4))
         if self.cast.dims == 2:  # a flat world stays still, and whole in view
-            followed, flat = np.concatenate([followed[:, :2], self.cast.box]), True
+            pivot = np.zeros((int(self.cast.hangs), 2))
+            followed, flat = np.concatenate([followed[:, :2], self.cast.box, pivot]), True
         framing, axes = self.framings[name], self.axes(flat)
         framing.follow(followed, axes, inner.width() / inner.height(), self.seconds, self.cast.travels)
         lens = Lens(inner, axes, framing.centre, framing.reach / self.camera.zoom)

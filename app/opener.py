@@ -94,10 +94,13 @@ class Opener(QObject):
         for clip in reversed(clips):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
-        first = self.session.clips[0]
+        first, stimulus = self.session.clips[0], self.session.settings.stimulus
         is_body = first.dims == 3 or first.column("pelvis") >= 0
         if is_body and self.session.settings.model in world_presets():
             self.session.apply(RunSettings(clips=tuple(clips)))
+        elif first.dims == 2 and (stimulus.rotation_x or stimulus.rotation_y):
+            in_plane = {"stimulus.rotation_x": 0, "stimulus.rotation_y": 0}  # or it would be seen edge-on
+            self.session.apply(self.session.settings.changed(in_plane))
 
     def _ask_skeleton(
         self, clips: Sequence[ClipSettings], append: bool, model: str | None, error: Exception

@@ -22,6 +22,7 @@ from model.settings.run import RunSettings
 
 NAME = "Gestalt Viewer"
 SIZE = QSize(1280, 720)
+FRAME = QSize(8, 40)  # room for the border and the title bar, whose size is unknown until they are shown
 NOTICE_SECONDS = 8
 
 
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self.opener.opening.connect(self._clear)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         if not self.restoreGeometry(preferences().state("geometry")):
-            self.resize(SIZE.boundedTo(self.screen().availableSize()))
+            self.resize(SIZE.boundedTo(self.screen().availableSize() - FRAME))
 
     def start(self, settings: RunSettings | None = None, files: Sequence[Path] = ()) -> None:
         """Plays at once. The built-in walker runs until the files are in, and stays if they fail."""

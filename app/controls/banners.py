@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
-from app.controls.widgets import ElidedLabel, packed, plain_label, quiet_button
+from app.controls.widgets import ElidedLabel, packed, plain_label, plain_tip, quiet_button
 from app.tasks import Task, Tasks
 from app.theme import theme
 
@@ -47,7 +47,7 @@ class TaskStrip(QWidget):
         self._task: Task | None = None
         self.label = ElidedLabel(align=Qt.AlignmentFlag.AlignRight)
         self.bar = QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setFixedSize(140, 8)
+        self.bar.setFixedSize(48, 8)
         self.cancel = quiet_button("Cancel", click=self._cancel)
         self._timer = QTimer(self, singleShot=True, interval=QUICK_MS)
         self._timer.timeout.connect(self.show)
@@ -76,6 +76,7 @@ class TaskStrip(QWidget):
     def _show_progress(self, share: float, doing: str) -> None:
         if self._task is not None:
             self.label.show_text(f"{self._task.title}: {doing}" if doing else self._task.title)
+            self.setToolTip(plain_tip(self.label.text))
             self.bar.setValue(round(1000 * share))
 
     def _cancel(self) -> None:

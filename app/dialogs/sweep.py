@@ -134,6 +134,8 @@ class SweepDialog(StudyDialog):
         self.figure.setMinimumHeight(round(picture.height() / ratio))
         self.figure.show()
         self.resize(self.width(), self.heightForWidth(self.width()))
+        overhang = self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()
+        self.move(self.x(), self.y() - max(overhang, 0))  # or its buttons would grow off the screen
         self.show_result(figure.parent, caption)
 
 

@@ -1,6 +1,7 @@
 """The main window, used through its controls."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from app.views.stage.opengl import OpenGLCanvas
 from app.views.stage.raster import RasterCanvas
 from app.window import MainWindow
 from model.assets import ASSETS
+from model.motion.files import save_motion
 from model.settings.source import ClipSettings
 from tests.app.strain import Strain
 
@@ -157,6 +159,15 @@ def test_dropped_files_are_chained_and_become_recent(window, until):
     assert [action.text() for action in window.menus.recent.actions()] == [str(JACK), str(WALK)]
     window.menus.recent.actions()[0].trigger()
     until(showing(window, "jumping_jack"))
+
+
+def test_a_flat_recording_is_not_opened_edge_on(window, until, tmp_path):
+    walk = window.session.clips[0].select(window.session.model.points).cut(0, 60)
+    save_motion(tmp_path / "flat.csv", replace(walk, positions=walk.positions[..., :2]))
+    window.session.change({"stimulus.rotation_y": 90, "stimulus.rotation_z": 20})
+    window.opener.open_files([tmp_path / "flat.csv"])
+    until(lambda: showing(window, "flat")() and window.session.settings.stimulus.rotation_y == 0)
+    assert window.session.settings.stimulus.rotation_z == 20
 
 
 def test_the_model_goes_with_what_is_opened(window, until):

@@ -36,8 +36,11 @@ class Tracks:
     def update(self, position: Array, seconds: float) -> tuple[Array, Array]:
         """Takes (slots, 3). Returns what each earlier index, and -1, has become, and which dots are new."""
         slots = np.flatnonzero(np.isfinite(position[:, 0]))
+        now = distances(position[slots])
+        # Rigs stack joints in one place, and those are one dot. Only in a flat picture can two overlap.
+        if position[slots, 2].any() and (repeated := np.tril(now == 0, -1).any(axis=1)).any():
+            slots, now = slots[~repeated], now[~repeated][:, ~repeated]
         position = position[slots]
-        now = distances(position)
         self.size = _median(now[now > 0]) or 1.0
         limit = self.size * (SLACK + FASTEST * seconds) + 3 * self.noise
         before = self._predecessors(slots, position, now, limit)

@@ -113,6 +113,14 @@ def test_degenerate_dots_show_no_body(places, flat):
     assert np.isfinite(percept.binding).all()
 
 
+def test_points_in_one_place_are_one_dot(walk):
+    body = walk.select(JOINTS).positions[:10]
+    run = start(unnamed(np.hstack([body, body[:, :3], body[:, :3], body[:, 3:4]])), travel=True)
+    seen = watch(run, 10)[-1]
+    np.testing.assert_array_equal(seen.dots.position[seen.percept.assignment], body[-1])
+    assert seen.percept.confidence > 0.9
+
+
 def test_later_frames_change_no_earlier_percept(walk):
     whole, cut = (watch(start(clip, travel=True, **ASKEW), 30).percept for clip in (walk, walk.cut(0, 30)))
     np.testing.assert_array_equal(whole.confidence, cut.confidence)

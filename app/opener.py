@@ -58,10 +58,10 @@ class Opener(QObject):
             self.open_clips(clips, append, kinds.get(MODEL_SUFFIX))
             if settings := kinds.get(SETTINGS_SUFFIX):
                 self.session.noted.emit(f"{settings} was left out: open it without the recordings.")
-        elif paths and paths[-1].suffix.lower() == MODEL_SUFFIX:
-            self.open_model(paths[-1])
-        elif paths:
-            self.open_settings(paths[-1])
+        elif SETTINGS_SUFFIX in kinds:
+            self.open_settings(Path(kinds[SETTINGS_SUFFIX]), kinds.get(MODEL_SUFFIX))
+        elif MODEL_SUFFIX in kinds:
+            self.open_model(kinds[MODEL_SUFFIX])
 
     def open_clips(
         self, clips: Sequence[ClipSettings], append: bool = False, model: str | None = None
@@ -81,14 +81,14 @@ class Opener(QObject):
         self.opening.emit(True)
         self.session.change({"model": str(name), "observer.behaviour.imagine": ""})
 
-    def open_settings(self, path: Path) -> None:
+    def open_settings(self, path: Path, model: str | None = None) -> None:
         try:
             settings = load_settings(path)
         except GestaltError as error:
             self.session.tasks.report(error)
             return
         self.opening.emit(True)
-        self.session.apply(settings)
+        self.session.apply(settings.changed({"model": model or settings.model}))
 
     def _opened(self, clips: Sequence[ClipSettings]) -> None:
         for clip in reversed(clips):

@@ -15,6 +15,7 @@ from app.views.stage.opengl import OpenGLCanvas
 from app.views.stage.raster import RasterCanvas
 from app.window import MainWindow
 from model.assets import ASSETS
+from model.gestalt.files import load_model, save_model
 from model.motion.files import save_motion
 from model.settings.source import ClipSettings
 from tests.app.strain import Strain
@@ -159,6 +160,14 @@ def test_dropped_files_are_chained_and_become_recent(window, until):
     assert [action.text() for action in window.menus.recent.actions()] == [str(JACK), str(WALK)]
     window.menus.recent.actions()[0].trigger()
     until(showing(window, "jumping_jack"))
+
+
+def test_a_model_and_settings_opened_together_both_count(window, until, tmp_path):
+    (tmp_path / "run.toml").write_text("version = 1\nseed = 7\n")
+    save_model(load_model("walking"), tmp_path / "own.safetensors")
+    window.opener.open_files([tmp_path / "run.toml", tmp_path / "own.safetensors"])
+    until(lambda: window.session.settings.seed == 7)
+    assert window.session.settings.model == str(tmp_path / "own.safetensors")
 
 
 def test_a_flat_recording_is_not_opened_edge_on(window, until, tmp_path):

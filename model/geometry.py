@@ -7,13 +7,13 @@ from model.arrays import Array
 
 def euler_matrix(radians: Array) -> Array:
     """(..., 3) angles to (..., 3, 3): R = Rx·Ry·Rz, eq. 3.20."""
-    (cx, cy, cz), (sx, sy, sz) = np.moveaxis(np.cos(radians), -1, 0), np.moveaxis(np.sin(radians), -1, 0)
+    (cx, cy, cz), (sx, sy, sz) = np.cos(radians).T, np.sin(radians).T
     rows = [
         [cy * cz, -cy * sz, sy],
         [cx * sz + sx * sy * cz, cx * cz - sx * sy * sz, -sx * cy],
         [sx * sz - cx * sy * cz, sx * cz + cx * sy * sz, cx * cy],
     ]
-    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+    return np.array(rows).T.mT
 
 
 def degrees_between(first: Array, second: Array) -> Array:

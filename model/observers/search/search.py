@@ -19,8 +19,10 @@ LEAST_DOTS = 4
 FROM_SCRATCH = 10  # fresh proposals that get a rough score
 NEWCOMERS = 3  # proposals that then get an exact one
 SURE = 0.9
+HOPE = 0.001
 CALM_STEPS = 8  # between rounds of proposals, once sure
-PATIENCE = 60  # rounds after which a search that finds nothing goes on at half the pace
+PATIENCE = 60  # rounds after which an unsure search goes on at half the pace
+FRUITLESS = 12  # rounds after which it goes on at a quarter, if so few dots still show no body
 NOTHING = Given()
 
 
@@ -121,15 +123,19 @@ class Search:
         usable = (guesses.assignment >= 0).sum(axis=1) >= LEAST_DOTS
         if not self.flat:  # for flat dots, one binding may come with several depths
             first = {each.tobytes(): index for index, each in reversed(list(enumerate(guesses.assignment)))}
-            usable &= np.isin(np.arange(len(usable)), list(first.values()))
+            usable &= [first[each.tobytes()] == index for index, each in enumerate(guesses.assignment)]
         return guesses[usable], self.evidence[:kept][usable[:kept]]
 
     def _due(self) -> bool:
         """Whether to make proposals in this frame."""
         if self.last is None or self.age == 0:
             return True
-        pause = CALM_STEPS if self.last.confidence > SURE else 1 if self.rounds < PATIENCE else 2
-        return self.age % pause == 0
+        if self.last.confidence > SURE:
+            return self.age % CALM_STEPS == 0
+        few = len(self.tracks.slots) <= len(self.body.template)
+        if few and self.rounds >= FRUITLESS and self.last.presence < HOPE:
+            return self.age % 4 == 0
+        return self.rounds < PATIENCE or self.age % 2 == 0
 
     def _from_scratch(self, leader: Array | None, settings: SearchSettings) -> list[Guesses]:
         leaders = [] if leader is None or (leader >= 0).sum() < LEAST_DOTS else [leader]

@@ -38,7 +38,8 @@ class Tracks:
         slots = np.flatnonzero(np.isfinite(position[:, 0]))
         now = distances(position[slots])
         # Rigs stack joints in one place, and those are one dot. Only in a flat picture can two overlap.
-        if position[slots, 2].any() and (repeated := np.tril(now == 0, -1).any(axis=1)).any():
+        if np.count_nonzero(now) < now.size - len(now) and position[slots, 2].any():
+            repeated = np.tril(now == 0, -1).any(axis=1)
             slots, now = slots[~repeated], now[~repeated][:, ~repeated]
         position = position[slots]
         self.size = _median(now[now > 0]) or 1.0

@@ -97,12 +97,14 @@ class MainWindow(QMainWindow):
     def rebuild(self) -> None:
         """Builds the widgets anew, in the preferred colours. The run goes on."""
         preferences().save_layout(self.workspace)
-        page, old = self.workspace.wanted_page, self.workspace
-        self.takeCentralWidget()
+        page, old, playing = self.workspace.wanted_page, self.workspace, self.session.playing
+        self.session.play(False)  # beside the worker, building takes twice as long
+        old.hide()
         old.deleteLater()
         QGuiApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)  # or it would be restyled first
         use_theme(_preferred_theme())
         self._build(page)
+        self.session.play(playing)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from model.geometry import distances
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.progress import Progress, silent
-from model.run import Run, Trial
+from model.run import Run
 from model.settings.run import RunSettings
 
 STEPS = 120
@@ -16,9 +17,9 @@ APART = 0.04  # of the body's extent
 
 def guess_joints(motion: Motion, model: GestaltModel, progress: Progress = silent) -> dict[str, str]:
     """Joint -> point, from the first frames. The points' names play no part."""
-    motion, defaults = _without_huddles(motion.cut(0, STEPS)), RunSettings()
+    motion = _without_huddles(motion.cut(0, STEPS))
     nameless = replace(motion, points=tuple(map(str, range(len(motion.points)))))
-    run = Run(model, [Trial([nameless], defaults.stimulus)], defaults.observer)
+    run = Run.single(model, [nameless], RunSettings())
     for step, snapshot in enumerate(run.steps(len(motion)), 1):
         slots = snapshot[0].percept.assignment
         progress(step / len(motion), "Looking for the body")
@@ -30,7 +31,7 @@ def guess_joints(motion: Motion, model: GestaltModel, progress: Progress = silen
 def _without_huddles(motion: Motion) -> Motion:
     """Of points that stay together, such as a wrist and its fingers, the first: parents come first."""
     places = motion.positions[:: len(motion) // 8 + 1]
-    farthest = np.nan_to_num(np.fmax.reduce(np.linalg.norm(places[:, :, None] - places[:, None], axis=-1)))
+    farthest = np.nan_to_num(np.fmax.reduce(distances(places)))
     kept: list[int] = []
     for point in np.flatnonzero(np.isfinite(places[..., 0]).any(axis=0)).tolist():
         if (farthest[point, kept] > APART * farthest.max()).all():

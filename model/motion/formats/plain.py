@@ -9,6 +9,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
+from model.geometry import distances
 from model.motion.formats.capture import Capture, distinct
 from model.motion.formats.cells import GAPS, TITLE_LINES, check_whole, is_number, read_numbers, rows, split
 from model.motion.formats.text import Text, quoted
@@ -123,10 +124,10 @@ def _slack(positions: Array) -> float:
     """How much a point's steadiest distance to another varies: next to nothing, if limbs join them."""
     sample = positions[:: len(positions) // 50 + 1, :60]
     with np.errstate(all="ignore"):
-        distances = np.linalg.norm(sample[:, :, None] - sample[:, None], axis=-1)
-        seen = np.isfinite(distances).sum(axis=0)
-        mean = np.nansum(distances, axis=0) / seen
-        variation = np.sqrt(np.nansum((distances - mean) ** 2, axis=0) / (seen - 1))
+        spans = distances(sample)
+        seen = np.isfinite(spans).sum(axis=0)
+        mean = np.nansum(spans, axis=0) / seen
+        variation = np.sqrt(np.nansum((spans - mean) ** 2, axis=0) / (seen - 1))
     np.fill_diagonal(variation, np.nan)
     return float(np.mean(np.fmin.reduce(variation, axis=1)))
 

@@ -9,7 +9,8 @@ from model.arrays import Array
 from model.errors import GestaltError
 from model.geometry import euler_matrix
 from model.gestalt.model import GestaltModel
-from model.observers.interface import BODY_SEEN, SIDEWAYS, Given, Percept, Perspective, Rivals
+from model.motion.canonical import mirrored
+from model.observers.interface import BODY_SEEN, Given, Percept, Perspective, Rivals
 from model.observers.interpreter import Interpreter
 from model.observers.search.beam import Beam
 from model.observers.search.search import Outcome, Search
@@ -23,7 +24,7 @@ class SearchObserver:
     def __init__(self, model: GestaltModel, settings: ObserverSettings, trials: int) -> None:
         if model.body is None:
             raise GestaltError("the search observer needs a model of a 3D body; choose the gradient observer")
-        self.body, self.settings = model.body, settings
+        self.body, self.points, self.settings = model.body, model.points, settings
         self.searches = [Search(self.body, _shared_beam(self.body)) for _ in range(trials)]
         self.interpreter = Interpreter(model, trials)
 
@@ -34,8 +35,7 @@ class SearchObserver:
             outcome = search.step(*frame, self.settings.search, given[trial])
             found.append(self._rivals(outcome, search))
             if outcome:
-                confidence[trial] = outcome.confidence
-                clarity[trial] = outcome.presence * outcome.thoroughness
+                confidence[trial], clarity[trial] = outcome.confidence, outcome.clarity
                 if outcome.changed:
                     self.interpreter.forget(trial)
 
@@ -78,8 +78,8 @@ class SearchObserver:
 
     def _mirrored(self, rivals: Rivals) -> Rivals:
         """The other body that casts the same flat dots: depth reversed, left and right exchanged."""
-        twins, view = self.body.twins, rivals.perspective.mirrored()
-        return Rivals(rivals.weight, rivals.assignment[:, twins], view, rivals.body[:, twins] * SIDEWAYS)
+        assignment, view = rivals.assignment[:, self.body.twins], rivals.perspective.mirrored()
+        return Rivals(rivals.weight, assignment, view, mirrored(rivals.body, self.points))
 
 
 def _without_mirror(weight: Array) -> Array:

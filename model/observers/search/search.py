@@ -19,7 +19,7 @@ LEAST_DOTS = 4
 FROM_SCRATCH = 10  # fresh proposals that get a rough score
 NEWCOMERS = 3  # proposals that then get an exact one
 SURE = 0.9
-HOPE = 0.001
+HOPE = 0.001  # the presence below which a search counts as fruitless
 CALM_STEPS = 8  # between rounds of proposals, once sure
 PATIENCE = 60  # rounds after which an unsure search goes on at half the pace
 FRUITLESS = 12  # rounds after which it goes on at a quarter, if so few dots still show no body
@@ -35,8 +35,13 @@ class Outcome:
     changed: bool  # whether this is another body than in the frame before
 
     @property
+    def clarity(self) -> float:
+        """That the true binding is among the hypotheses."""
+        return self.presence * self.thoroughness
+
+    @property
     def confidence(self) -> float:
-        return self.presence * self.thoroughness * float(self.weight[0])
+        return self.clarity * float(self.weight[0])
 
 
 class Search:

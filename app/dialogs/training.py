@@ -21,8 +21,8 @@ from app.dialogs.parts import CHECKED, UNCHECKED, SettingsForm, button, named, r
 from model.errors import GestaltError
 from model.gestalt.descent import Losses
 from model.gestalt.files import SUFFIX, save_model
-from model.gestalt.lessons import choose_points
 from model.gestalt.model import GestaltModel
+from model.gestalt.points import choose_points
 from model.gestalt.sources import find_clips, load_clips
 from model.motion.files import SUFFIXES, load_clip
 from model.output import atomic

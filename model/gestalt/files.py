@@ -17,8 +17,8 @@ from model.errors import FileError, GestaltError
 from model.gestalt.behaviour.network import Behaviour
 from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Codes
-from model.gestalt.lessons import MOST_POINTS
 from model.gestalt.model import GestaltModel, blank_vaes
+from model.gestalt.points import MOST_POINTS
 from model.output import write_bytes
 from model.settings.files import MODEL_SUFFIX
 from model.settings.training import TrainingSettings

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import torch
 
+from model.gestalt.batches import BatchSampler, is_symmetric, mirror_image
 from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.body.training import fit_body
 from model.gestalt.codes import Codes
 from model.gestalt.descent import Losses, descend
-from model.gestalt.lessons import Lessons, bones_between, choose_points, is_symmetric, mirror_image
 from model.gestalt.model import GestaltModel, blank_vaes
+from model.gestalt.points import bones_between, choose_points
 from model.gestalt.vae import Vae
 from model.motion.canonical import canonical
 from model.motion.joints import BONES, JOINTS
@@ -44,11 +45,11 @@ def train(
         model = GestaltModel(
             points, bones, actions, settings, codes, blank_vaes(len(points), codes, settings)
         )
-        lessons = Lessons(bodies, codes, settings)
+        sampler = BatchSampler(bodies, codes, settings)
         steps = settings.steps or min(max(sum(map(len, clips)) // 3, 600), 5000)
         share = (0.5 if actions else 0.9) / len(model.vaes)
         for index, (name, vae) in enumerate(model.vaes.items()):
-            _teach(name, vae, lessons, steps, part(progress, index * share, (index + 1) * share), losses)
+            _fit_vae(name, vae, sampler, steps, part(progress, index * share, (index + 1) * share), losses)
         model.networks.requires_grad_(False)
         if actions:
             behaviour = fit_behaviour(clips, codes, actions, settings, part(progress, 0.5, 0.9), losses)
@@ -59,11 +60,13 @@ def train(
     return replace(model, losses=losses)
 
 
-def _teach(name: str, vae: Vae, lessons: Lessons, steps: int, progress: Progress, losses: Losses) -> None:
-    settings = lessons.settings
-    vae.start_at(lessons.draw(name, 512)[1])
+def _fit_vae(
+    name: str, vae: Vae, sampler: BatchSampler, steps: int, progress: Progress, losses: Losses
+) -> None:
+    settings = sampler.settings
+    vae.start_at(sampler.draw(name, 512)[1])
 
     def loss() -> torch.Tensor:
-        return vae.loss(*lessons.draw(name, settings.batch), settings.kl_weight)
+        return vae.loss(*sampler.draw(name, settings.batch), settings.kl_weight)
 
     descend(name, vae.parameters(), loss, steps, getattr(settings, f"{name}_rate"), progress, losses)

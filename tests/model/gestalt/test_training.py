@@ -6,7 +6,8 @@ import torch
 from torch.distributions import Normal, kl_divergence
 
 from model.errors import GestaltError
-from model.gestalt.lessons import bones_between, choose_points, is_symmetric
+from model.gestalt.batches import is_symmetric
+from model.gestalt.points import bones_between, choose_points
 from model.gestalt.training import train
 from model.gestalt.vae import Vae
 from model.motion.canonical import canonical

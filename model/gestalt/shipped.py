@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from model.gestalt import worlds
 from model.gestalt.model import GestaltModel
 from model.gestalt.training import train
 from model.motion.recordings import Recordings
 from model.progress import Progress, silent
 from model.settings.training import TrainingSettings
-from model.worlds import training as worlds
 
 # Name -> the action whose training clips it learns (None for all clips), and its changes to the settings.
 BODIES: dict[str, tuple[str | None, dict[str, Any]]] = {

@@ -9,8 +9,8 @@ adapts slowly, to gather evidence over several turns. The thesis gives no values
 from model.experiments.context import Context
 from model.experiments.results import Result
 from model.experiments.thesis.pair import bind_pair
+from model.gestalt.worlds import CHASE_RULE
 from model.worlds.chase import chase
-from model.worlds.training import CHASE_RULE
 
 
 def run(context: Context) -> Result:

@@ -10,10 +10,10 @@ from model.experiments.context import Context
 from model.experiments.outcomes import FBE
 from model.experiments.record import record
 from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.gestalt.worlds import train_world
 from model.motion.motion import Motion
 from model.run import Trial
 from model.settings.observer import ObserverSettings
-from model.worlds.training import train_world
 
 THINNING = 10  # curves keep every tenth step
 SHOWN_FRAMES = 1000  # of the paths

@@ -9,8 +9,8 @@ of Table 4.3, experiment 4.
 from model.experiments.context import Context
 from model.experiments.results import Result
 from model.experiments.thesis.pair import bind_pair
+from model.gestalt.worlds import PENDULUM_RULE
 from model.worlds.pendulum import pendulum
-from model.worlds.training import PENDULUM_RULE
 
 RULES: dict[str, dict[str, float]] = {
     "our rates": PENDULUM_RULE,

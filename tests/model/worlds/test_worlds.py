@@ -4,6 +4,7 @@ from PIL import Image, ImageDraw
 
 from model.errors import FileError
 from model.gestalt.files import load_model
+from model.gestalt.worlds import CHASE_RULE, PENDULUM_RULE
 from model.motion.files import load_motion
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
@@ -12,7 +13,6 @@ from model.worlds import picture
 from model.worlds.chase import chase
 from model.worlds.digits import digit
 from model.worlds.pendulum import pendulum
-from model.worlds.training import CHASE_RULE, PENDULUM_RULE
 
 
 def last(model, trials, steps, **observer):

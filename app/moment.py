@@ -9,9 +9,9 @@ import numpy as np
 from app.history import History
 from model.gestalt.model import GestaltModel
 from model.motion.joints import sides
+from model.motion.worlds import pendulum
 from model.run import Run, Snapshot
 from model.settings.run import RunSettings
-from model.worlds import pendulum
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from model.errors import GestaltError
 from model.gestalt.files import built_in_models
 from model.motion.files import SUFFIXES
 from model.motion.formats.asf import SkeletonNotFound
+from model.motion.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
-from model.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
 
 INK_MODEL = "digits"
 

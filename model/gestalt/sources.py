@@ -7,9 +7,9 @@ from pathlib import Path
 from model.errors import FileError
 from model.motion.files import SUFFIXES, load_clip
 from model.motion.motion import Motion
+from model.motion.worlds import picture
 from model.progress import Progress, part, silent
 from model.settings.source import ClipSettings
-from model.worlds import picture
 
 CAPTURES = (".amc", ".bvh", ".c3d", ".trc")
 MOST_FILES = 10_000

@@ -4,11 +4,11 @@ from typing import Any
 
 from model.gestalt.model import GestaltModel
 from model.gestalt.training import train
+from model.motion.worlds.chase import chase
+from model.motion.worlds.digits import handwriting
+from model.motion.worlds.pendulum import pendulum
 from model.progress import Progress, silent
 from model.settings.training import TrainingSettings
-from model.worlds.chase import chase
-from model.worlds.digits import handwriting
-from model.worlds.pendulum import pendulum
 
 FIRST_SEED = 1000
 SWINGS = 30  # enough to hold a few in which the lower arm flips over

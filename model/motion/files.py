@@ -20,10 +20,10 @@ from model.motion.formats.trc import read_trc, write_trc
 from model.motion.limits import MAX_DOTS, MAX_VALUE, check_file, check_size
 from model.motion.motion import Motion
 from model.motion.rigs import recognise
+from model.motion.worlds import picture
+from model.motion.worlds.catalogue import WORLDS
 from model.progress import Progress, silent
 from model.settings.source import ClipSettings
-from model.worlds import picture
-from model.worlds.catalogue import WORLDS
 
 SUFFIXES = (
     ".amc",
@@ -106,6 +106,8 @@ def _load_one(path: Path, settings: ClipSettings, progress: Progress) -> Motion:
         )
     time, joints = _time(path, capture, settings.rate), _joints(path, capture, settings)
     motion = Motion(path.stem, capture.points, capture.positions, time, capture.bones, joints)
+    by_convention = capture.rate_by_convention and not settings.rate
+    motion = replace(motion, skeleton=capture.skeleton, rate_by_convention=by_convention)
     motion = _standardised(path, replace(motion, unit_cm=capture.unit_cm, up=capture.up), capture, settings)
     # Points that already have the standard names need no map.
     return replace(motion, joints={}) if all(joint == point for joint, point in joints.items()) else motion

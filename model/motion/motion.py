@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,8 @@ class Motion:
     action: str = ""
     unit_cm: float = 1.0  # what one of the file's units was taken to be
     up: str = "y"  # the file's axis that was taken to point up
+    skeleton: Path | None = None  # the ASF file that an AMC was posed on
+    rate_by_convention: bool = False  # neither the AMC file nor the user stated the rate
 
     def __len__(self) -> int:
         return len(self.time)

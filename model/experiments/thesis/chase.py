@@ -10,7 +10,7 @@ from model.experiments.context import Context
 from model.experiments.results import Result
 from model.experiments.thesis.pair import bind_pair
 from model.gestalt.worlds import CHASE_RULE
-from model.worlds.chase import chase
+from model.motion.worlds.chase import chase
 
 
 def run(context: Context) -> Result:

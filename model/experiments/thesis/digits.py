@@ -21,9 +21,9 @@ from model.experiments.results import Claim, Figure, Result, spread, tidy
 from model.experiments.thesis.protocol import OD_CRITERION, viewed
 from model.gestalt.files import load_model
 from model.gestalt.worlds import train_world
+from model.motion.worlds.digits import digit
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
-from model.worlds.digits import digit
 
 TRAINING = {"ours": {}, "plain": {"misturning": 0, "steps": 1000}}  # copying is learned sooner
 SHIFT_CM = (12, -8, 0)

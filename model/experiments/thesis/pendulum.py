@@ -10,7 +10,7 @@ from model.experiments.context import Context
 from model.experiments.results import Result
 from model.experiments.thesis.pair import bind_pair
 from model.gestalt.worlds import PENDULUM_RULE
-from model.worlds.pendulum import pendulum
+from model.motion.worlds.pendulum import pendulum
 
 RULES: dict[str, dict[str, float]] = {
     "our rates": PENDULUM_RULE,

@@ -24,7 +24,7 @@ class Channels:
     values: Array  # (frames, channels) in the order of the skeleton's links
     numbers: Array  # (frames,) as the file counts them
     lines: Array  # (frames,) where each begins
-    rate: float
+    rate: float | None  # where it is stated
     radians_per_unit: float
 
 
@@ -39,12 +39,14 @@ def read_amc(path: Path, asf: Path | None = None, progress: Progress = silent) -
     return Capture(
         tuple(link.name for link in skeleton.links),
         positions,
-        time=channels.numbers / channels.rate,
+        time=channels.numbers / (channels.rate or DEFAULT_RATE),
         lines=channels.lines.tolist(),
         bones=bones_of(skeleton.links),
         unit_cm=CM_PER_INCH / (skeleton.length or 1),
         unit_is_sure=skeleton.length == VICON_LENGTH,
         up_is_sure=skeleton.length == VICON_LENGTH,
+        skeleton=asf,
+        rate_by_convention=channels.rate is None,
     )
 
 
@@ -73,7 +75,7 @@ def read_channels(text: Text, skeleton: Skeleton, skeleton_name: str) -> Channel
     table = np.array(sorted(starts))
     frame_lines, frame_numbers = table[:, 0].astype(int), table[:, 1]
     columns = [_column(text, name, found[name], frame_lines) for name, width in widths.items() if width]
-    rate = DEFAULT_RATE
+    rate = None
     if ":samples-per-second" in keywords:
         line, rest = keywords[":samples-per-second"]
         (rate,) = text.numbers(rest.split(), 1, ":SAMPLES-PER-SECOND", line)

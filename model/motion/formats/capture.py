@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -21,6 +22,8 @@ class Capture:
     up: str = "y"  # the format's usual axis
     unit_is_sure: bool = True  # if not, the size of the body may overrule it
     up_is_sure: bool = True  # if not, the stance of the body may overrule it
+    skeleton: Path | None = None
+    rate_by_convention: bool = False
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:

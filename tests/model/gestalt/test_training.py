@@ -13,11 +13,11 @@ from model.gestalt.vae import Vae
 from model.motion.canonical import canonical
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS
+from model.motion.worlds.pendulum import pendulum
 from model.progress import Cancelled
 from model.settings.source import ClipSettings
 from model.settings.thesis import PRINTED_TRAINING
 from model.settings.training import TrainingSettings
-from model.worlds.pendulum import pendulum
 
 BRIEF = TrainingSettings(steps=5, hidden=8, latent=3, search=False)
 

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
+from model.assets import ASSETS
 from model.motion.files import load_motion
 from model.motion.formats.asf import SkeletonNotFound, find_skeleton
+from model.settings.source import ClipSettings
 from tests.model.motion.samples import AMC, ASF
 
 CM = 2.54 / 0.45
@@ -172,3 +174,17 @@ def test_the_user_is_asked_for_a_skeleton_that_is_not_found(tmp_path, skeletons)
 def test_real_trials_agree_with_the_reference(data, trial, frame, ends):
     motion = load_motion(data / "cmu" / f"{trial}.amc").select(["head", "lradius", "rtibia"])
     assert_allclose(motion.positions[frame], ends, atol=0.01)
+
+
+def test_a_motion_names_its_skeleton_and_says_whether_its_rate_is_the_convention(tmp_path):
+    walk = (ASSETS / "motions" / "walk.amc").read_text()
+    skeleton = tmp_path / "7.asf"
+    skeleton.write_text((ASSETS / "motions" / "figure.asf").read_text())
+    silent = "".join(line for line in walk.splitlines(True) if "SAMPLES" not in line)
+    (tmp_path / "7_01.amc").write_text(silent)
+    (tmp_path / "7_02.amc").write_text(":SAMPLES-PER-SECOND 120\n" + silent)
+
+    assert load_motion(tmp_path / "7_01.amc").skeleton == skeleton
+    assert load_motion(tmp_path / "7_01.amc").rate_by_convention
+    assert not load_motion(tmp_path / "7_01.amc", ClipSettings(rate=60)).rate_by_convention
+    assert not load_motion(tmp_path / "7_02.amc").rate_by_convention

@@ -6,13 +6,13 @@ from model.errors import FileError
 from model.gestalt.files import load_model
 from model.gestalt.worlds import CHASE_RULE, PENDULUM_RULE
 from model.motion.files import load_motion
+from model.motion.worlds import picture
+from model.motion.worlds.chase import chase
+from model.motion.worlds.digits import digit
+from model.motion.worlds.pendulum import pendulum
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
-from model.worlds import picture
-from model.worlds.chase import chase
-from model.worlds.digits import digit
-from model.worlds.pendulum import pendulum
 
 
 def last(model, trials, steps, **observer):

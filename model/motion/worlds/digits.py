@@ -4,7 +4,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.motion.motion import Motion
-from model.worlds.picture import ink_dots, still
+from model.motion.worlds.picture import ink_dots, still
 
 SIDE = 96  # pixels
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from model.motion.motion import Motion
-from model.worlds.chase import chase
-from model.worlds.digits import digit
-from model.worlds.pendulum import pendulum
+from model.motion.worlds.chase import chase
+from model.motion.worlds.digits import digit
+from model.motion.worlds.pendulum import pendulum
 
 WORLDS: dict[str, Callable[[], Motion]] = {
     "pendulum": pendulum,

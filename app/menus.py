@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from app import help_pages
 from app.controls.widgets import spoken
+from app.dialogs.host import Host
+from app.opener import Opener
 from app.pace import SPEEDS
 from app.preferences import preferences
 from app.presets import world_presets
@@ -19,9 +21,6 @@ from model.motion.files import BUILT_IN
 from model.settings.camera import CameraSettings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
-
-if TYPE_CHECKING:
-    from app.window import MainWindow
 
 CAMERAS = {  # azimuth and elevation, on the keys from 1
     "Oblique": (CameraSettings().azimuth, CameraSettings().elevation),
@@ -41,9 +40,18 @@ def add_action(menu: QMenu, text: str, handler: Callable[[], object], *keys: str
     return action
 
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self.window, self.session, self.opener = window, window.session, window.opener
+class Menus(QObject):
+    page_chosen = Signal(str)
+    preset_chosen = Signal(str)
+    theme_chosen = Signal(str)
+    renderer_changed = Signal()
+
+    def __init__(self, window: QMainWindow, host: Host, opener: Opener) -> None:
+        super().__init__(window)
+        self.window = window
+        self.host = host
+        self.session = host.session
+        self.opener = opener
         titles = ("&File", "&Run", "&Model", "&Experiments", "&View", "&Help")
         self.by_title = {title.replace("&", ""): window.menuBar().addMenu(title) for title in titles}
         self.actions: dict[str, QAction] = {}  # those that buttons use too
@@ -139,7 +147,7 @@ class Menus:
 
     def _open_built_in_model(self, name: str) -> None:
         if name in world_presets():
-            self.window.choose_preset(world_presets()[name].title)
+            self.preset_chosen.emit(world_presets()[name].title)
         elif self.session.settings.model in world_presets():
             self.opener.opening.emit(True)
             self.session.apply(RunSettings(model=name))
@@ -163,7 +171,7 @@ class Menus:
         menu, session = self.by_title["View"], self.session
         for number, title in enumerate(PAGES, 1):
             self.actions[title] = add_action(
-                menu, title, partial(self.window.show_page, title), f"Ctrl+{number}"
+                menu, title, partial(self.page_chosen.emit, title), f"Ctrl+{number}"
             )
         menu.addSeparator()
         bones = add_action(
@@ -180,13 +188,16 @@ class Menus:
         menu.addSeparator()
         themes = QActionGroup(menu)
         for name, text in (("system", "Colours as the system's"), ("light", "Light"), ("dark", "Dark")):
-            action = self.actions[name] = add_action(menu, text, partial(self.window.choose_theme, name))
+            action = self.actions[name] = add_action(menu, text, partial(self.theme_chosen.emit, name))
             action.setCheckable(True)
             action.setChecked(name == preferences().text("theme", "system"))
             themes.addAction(action)
         menu.addSeparator()
-        self._switch(menu, "Draw with OpenGL", "opengl", lambda on: self.window.rebuild())
-        add_action(menu, "Full screen", self.window.toggle_full_screen, "F11")
+        self._switch(menu, "Draw with OpenGL", "opengl", lambda on: self.renderer_changed.emit())
+        add_action(menu, "Full screen", self._toggle_full_screen, "F11")
+
+    def _toggle_full_screen(self) -> None:
+        self.window.setWindowState(self.window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _help(self) -> None:
         menu = self.by_title["Help"]
@@ -196,8 +207,8 @@ class Menus:
         about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _dialog(self, menu: QMenu, text: str, function: str, *keys: str) -> None:
-        """An entry that hands the window to a function of app.dialogs, which is imported only then."""
-        add_action(menu, text, lambda: resolve_name(f"app.dialogs.{function}")(self.window), *keys)
+        """An entry that hands the host to a function of app.dialogs, which is imported only then."""
+        add_action(menu, text, lambda: resolve_name(f"app.dialogs.{function}")(self.host), *keys)
 
     def _switch(self, menu: QMenu, text: str, name: str, apply: Callable[[bool], None]) -> None:
         """A preference that is on or off."""

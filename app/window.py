@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from app.collector import Collector
+from app.dialogs.host import Host
 from app.menus import Menus
 from app.opener import Opener
 from app.preferences import preferences
@@ -37,12 +38,17 @@ class MainWindow(QMainWindow):
         self.session = Session(self)
         self.session.set_pace(1.0, preferences().switch("slow_start"))
         self.opener = Opener(self, self.session)
-        self.menus = Menus(self)
+        self.host = Host(self, self.session, self.opener, self.notify, lambda: self.workspace)
+        self.menus = Menus(self, self.host, self.opener)
         self.preset: Preset | None = None
         self._rigs_asked: set[tuple[str, ...]] = set()
         self._build("Perception")
         self.workspace.finish_page()
 
+        self.menus.page_chosen.connect(self.show_page)
+        self.menus.preset_chosen.connect(self.choose_preset)
+        self.menus.theme_chosen.connect(self.choose_theme)
+        self.menus.renderer_changed.connect(self.rebuild)
         self.session.failed.connect(self.complain)
         self.session.noted.connect(self.notify)
         self.session.loaded.connect(self._show_title)
@@ -90,9 +96,6 @@ class MainWindow(QMainWindow):
     def choose_theme(self, name: str) -> None:
         preferences().setValue("theme", name)
         self._follow_theme()
-
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def rebuild(self) -> None:
         """Builds the widgets anew, in the preferred colours. The run goes on."""
@@ -148,7 +151,7 @@ class MainWindow(QMainWindow):
             if unknown and clip.points not in self._rigs_asked:
                 from app.dialogs.joints import JointsDialog
 
-                if dialog := JointsDialog.present(self):
+                if dialog := JointsDialog.present(self.host):
                     self._rigs_asked.add(clip.points)
                     dialog.list_clips(index)
 

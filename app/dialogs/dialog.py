@@ -1,7 +1,7 @@
 """The frame that the dialogs share, with its work in the background."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -13,13 +13,11 @@ from PySide6.QtWidgets import (
 )
 
 from app.controls.widgets import packed
+from app.dialogs.host import Host
 from app.dialogs.parts import paragraph
 from app.tasks import Task, explain
 from app.theme import theme
 from model.progress import Progress
-
-if TYPE_CHECKING:
-    from app.window import MainWindow
 
 
 class Dialog(QDialog):
@@ -27,10 +25,11 @@ class Dialog(QDialog):
 
     kept = False  # a kept dialog only hides when it is closed: its entries stay, and its work goes on
 
-    def __init__(self, window: "MainWindow", title: str, verb: str, about: str = "") -> None:
-        super().__init__(window)
+    def __init__(self, host: Host, title: str, verb: str, about: str = "") -> None:
+        super().__init__(host.widget)
         self.setWindowTitle(title)
-        self.main, self.session = window, window.session
+        self.host = host
+        self.session = host.session
         self.task: Task | None = None
         self.body = QWidget()
         self.column = packed(QVBoxLayout(self.body), 8)
@@ -59,12 +58,12 @@ class Dialog(QDialog):
         self.setMinimumWidth(60 * self.fontMetrics().horizontalAdvance("x"))
 
     @classmethod
-    def present(cls, window: "MainWindow") -> Self | None:
+    def present(cls, host: Host) -> Self | None:
         """The dialog that is there already, or a new one. Nothing before the first run has loaded."""
-        if window.session.moment is None:
+        if host.session.moment is None:
             return None
-        found = (dialog for dialog in window.findChildren(cls) if dialog.kept or dialog.isVisible())
-        dialog = next(found, None) or cls(window)  # type: ignore[call-arg]
+        found = (dialog for dialog in host.widget.findChildren(cls) if dialog.kept or dialog.isVisible())
+        dialog = next(found, None) or cls(host)  # type: ignore[call-arg]
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QTreeWidget, QTreeW
 from app.controls.widgets import plain_tip
 from app.dialogs.choosers import PathField, confirm
 from app.dialogs.dialog import Dialog
+from app.dialogs.host import Host
 from app.dialogs.parts import CHECKED, UNCHECKED, button, named, row, ticked
 from model.experiments.catalogue import catalogue
 from model.experiments.folder import Occupied
 from model.progress import Progress
 
 if TYPE_CHECKING:
-    from app.window import MainWindow
     from model.experiments.runner import Report
 
 
@@ -29,8 +29,8 @@ class StudyDialog(Dialog):
 
     kept = True
 
-    def __init__(self, window: "MainWindow", title: str, about: str, folder: str, opening: str) -> None:
-        super().__init__(window, title, "Start", about)
+    def __init__(self, host: Host, title: str, about: str, folder: str, opening: str) -> None:
+        super().__init__(host, title, "Start", about)
         self.out = PathField("Folder for the results", str(Path.home() / folder))
         self.open_button = button(opening, self._open_result)
         self.open_button.setEnabled(False)
@@ -67,11 +67,11 @@ class StudyDialog(Dialog):
 
 
 class ExperimentsDialog(StudyDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "Reruns the papers' experiments, and writes a report that puts each claim beside its measurement."
         )
-        super().__init__(window, "Experiments", about, "gestalt-report", "Open the report")
+        super().__init__(host, "Experiments", about, "gestalt-report", "Open the report")
         self.tree = named(QTreeWidget(), "Experiments")
         self.tree.setHeaderHidden(True)
         self.items: dict[str, QTreeWidgetItem] = {}

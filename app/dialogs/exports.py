@@ -1,13 +1,13 @@
 """Pictures, videos and stimuli."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from app.controls.widgets import plain_label
 from app.dialogs.dialog import Dialog
+from app.dialogs.host import Host
 from app.dialogs.parts import SettingsForm, choice, row
 from app.dialogs.saving import recent_steps, save_as
 from app.export.film import film_run, film_steps
@@ -18,20 +18,17 @@ from model.progress import Progress
 from model.run import Run
 from model.settings.export import MOST_PIXELS, DisplaySettings, ExportSettings, FilmSettings
 
-if TYPE_CHECKING:
-    from app.window import MainWindow
-
 VIDEOS = {".mp4": "MP4 video", ".gif": "Animated GIF"}
 WHOLE = "The whole window"
 
 
 class PictureDialog(Dialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(
-            window, "Export a picture", "Save…", "The view as it is when you save, drawn anew at any size."
+            host, "Export a picture", "Save…", "The view as it is when you save, drawn anew at any size."
         )
         self.view = choice("View")
-        self.view.addItems([WHOLE, *window.views()])
+        self.view.addItems([WHOLE, *host.workspace().page.views()])
         self.form = SettingsForm(ExportSettings(), ("width", "height"))
         self.column.addLayout(row(plain_label("View"), self.view, stretch=1))
         self.column.addWidget(self.form)
@@ -43,10 +40,10 @@ class PictureDialog(Dialog):
         if view is None or moment is None:
             self.say("That view is no longer shown.", alarming=True)
             return
-        image = photograph(view, QSize(*self.form.settings.size), moment, self.main.workspace.draw)
-        ending = "" if view is self.main.workspace else f"-{self.view.currentText().lower()}"
+        image = photograph(view, QSize(*self.form.settings.size), moment, self.host.workspace().draw)
+        ending = "" if view is self.host.workspace() else f"-{self.view.currentText().lower()}"
         save_as(
-            self.main,
+            self.host,
             "Save the picture",
             ending,
             {".png": "PNG picture"},
@@ -55,7 +52,8 @@ class PictureDialog(Dialog):
         )
 
     def _widget(self) -> QWidget | None:
-        return {WHOLE: self.main.workspace, **self.main.views()}.get(self.view.currentText())
+        workspace = self.host.workspace()
+        return {WHOLE: workspace, **workspace.page.views()}.get(self.view.currentText())
 
     def _suggest_size(self) -> None:
         if view := self._widget():
@@ -64,9 +62,9 @@ class PictureDialog(Dialog):
 
 
 class VideoDialog(Dialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(
-            window, "Export a video", "Save…", "The scene and the binding, through the window's camera."
+            host, "Export a video", "Save…", "The scene and the binding, through the window's camera."
         )
         self.source = choice("What to film")
         self.source.addItems(["A new run of the present settings", "The last seconds, as they happened"])
@@ -92,7 +90,7 @@ class VideoDialog(Dialog):
             else:
                 film_run(path, Run.single(model, clips, settings), settings.camera, film, progress)
 
-        save_as(self.main, "Save the video", "", VIDEOS, write, self)
+        save_as(self.host, "Save the video", "", VIDEOS, write, self)
 
     def _offer_for_source(self, past: int) -> None:
         for path in ("seconds", "slow_start"):
@@ -100,12 +98,12 @@ class VideoDialog(Dialog):
 
 
 class StimulusDialog(Dialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "The perturbed dots alone, seen from the front, for an experiment with people: "
             "a video or a table, with a table of the truth beside it."
         )
-        super().__init__(window, "Export the dots as a stimulus", "Save…", about)
+        super().__init__(host, "Export the dots as a stimulus", "Save…", about)
         self.form = SettingsForm(DisplaySettings())
         self.form.name_zero(seconds="once", fps="usual", field="to fit")
         self.column.addWidget(self.form)
@@ -119,4 +117,4 @@ class StimulusDialog(Dialog):
             write_display(path, model, clips, settings, display, progress)
 
         kinds = VIDEOS | {".csv": "Points table"}
-        save_as(self.main, "Save the stimulus", "-stimulus", kinds, write, self, display_files)
+        save_as(self.host, "Save the stimulus", "-stimulus", kinds, write, self, display_files)

@@ -1,13 +1,12 @@
 """Says which of an unknown rig's points are the standard joints."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QSlider, QVBoxLayout
 
 from app.controls.widgets import plain_label, spoken
+from app.dialogs.clip_dialog import ClipDialog
+from app.dialogs.host import Host
 from app.dialogs.parts import button, choice, named, row, ticked
-from app.dialogs.recording import ClipDialog
 from app.dialogs.rig_preview import RigPreview
 from app.theme import theme
 from model.errors import GestaltError
@@ -18,19 +17,16 @@ from model.motion.motion import Motion
 from model.motion.rigs import remember_rig, suggest
 from model.settings.source import ClipSettings
 
-if TYPE_CHECKING:
-    from app.window import MainWindow
-
 FEWEST = (len(JOINTS) + 1) // 2  # with fewer, the rig counts as unknown: Motion.names_most_of
 
 
 class JointsDialog(ClipDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "Press Guess, or choose each joint's point from its list or by a click in the picture. "
             "Left is the person's own left."
         )
-        super().__init__(window, "Assign joints", about)
+        super().__init__(host, "Assign joints", about)
         self.lists = {joint: choice(spoken(joint), 16) for joint in JOINTS}
         self.preview, self.frame = RigPreview(), named(QSlider(Qt.Orientation.Horizontal), "Frame")
         self.remember = ticked("Remember for every file of this rig")

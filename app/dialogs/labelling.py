@@ -2,13 +2,13 @@
 
 from collections import deque
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWidget, QSlider
 
 from app.dialogs.choosers import PathField, ask_target
 from app.dialogs.dialog import Dialog
+from app.dialogs.host import Host
 from app.dialogs.marker_view import MarkerView
 from app.dialogs.parts import button, named, row, ticked
 from model.gestalt.files import SUFFIX, load_model
@@ -18,21 +18,18 @@ from model.progress import Progress
 from model.settings.files import is_path
 from model.settings.source import ClipSettings
 
-if TYPE_CHECKING:
-    from app.window import MainWindow
-
 REDRAW_MS = 40
 
 
 class LabellingDialog(Dialog):
     kept = True
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "Names the markers of a raw capture. The model must know the marker set: "
             "train one on a labelled trial first."
         )
-        super().__init__(window, "Label markers", "Label", about)
+        super().__init__(host, "Label markers", "Label", about)
         self.recording = PathField("Recordings", hint="The unlabelled capture", suffixes=SUFFIXES)
         self.model = PathField("Models", hint="A model of the same markers", suffixes=[SUFFIX])
         self.view = MarkerView()
@@ -136,4 +133,4 @@ class LabellingDialog(Dialog):
     def _saved(self, path: Path) -> None:
         self.say(f"Saved {path}")
         if self.opens.isChecked():
-            self.main.opener.open_files([path, self._model])
+            self.host.opener.open_files([path, self._model])

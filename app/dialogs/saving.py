@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from app.dialogs.choosers import ask_target
+from app.dialogs.host import Host
 from app.moment import Moment
 from model.export.codes import codes_file
 from model.export.series import write_series
@@ -18,12 +18,9 @@ from model.progress import Progress
 from model.run import Snapshot
 from model.settings.files import MODEL_SUFFIX, SUFFIX, files_of, save_settings
 
-if TYPE_CHECKING:
-    from app.window import MainWindow
-
 
 def save_as(
-    window: "MainWindow",
+    host: Host,
     title: str,
     ending: str,
     kinds: Mapping[str, str],
@@ -32,39 +29,39 @@ def save_as(
     outputs: Callable[[Path], Sequence[Path]] = lambda path: [path],
 ) -> None:
     """Asks for a name, and writes in the background. The dialog that asks closes as the writing begins."""
-    session = window.session
+    session = host.session
 
     def begin(path: Path) -> None:
         names = ", ".join(output.name for output in outputs(path))
         session.tasks.start(
-            title, partial(write, path), lambda _: window.notify(f"Saved {names} in {path.parent}")
+            title, partial(write, path), lambda _: host.notify(f"Saved {names} in {path.parent}")
         )
         if dialog:
             dialog.close()
 
     stem = session.clips[0].name + ending
-    ask_target(dialog or window, title, stem, kinds, begin, files_of(session.settings), outputs)
+    ask_target(dialog or host.widget, title, stem, kinds, begin, files_of(session.settings), outputs)
 
 
-def save_settings_as(window: "MainWindow") -> None:
-    if window.session.moment:
-        settings = window.session.settings
+def save_settings_as(host: Host) -> None:
+    if host.session.moment:
+        settings = host.session.settings
         save_as(
-            window, "Save settings", "", {SUFFIX: "Settings"}, lambda path, _: save_settings(settings, path)
+            host, "Save settings", "", {SUFFIX: "Settings"}, lambda path, _: save_settings(settings, path)
         )
 
 
-def save_model_as(window: "MainWindow") -> None:
-    if model := window.session.model:
+def save_model_as(host: Host) -> None:
+    if model := host.session.model:
         kinds = {MODEL_SUFFIX: "Model"}
-        save_as(window, "Save the model", "-model", kinds, lambda path, _: save_model(model, path))
+        save_as(host, "Save the model", "-model", kinds, lambda path, _: save_model(model, path))
 
 
-def export_series(window: "MainWindow") -> None:
-    if window.session.moment:
-        table = window.workspace.page.table()
+def export_series(host: Host) -> None:
+    if host.session.moment:
+        table = host.workspace().page.table()
         save_as(
-            window,
+            host,
             "Export the series",
             "-series",
             {".csv": "Table"},
@@ -72,8 +69,8 @@ def export_series(window: "MainWindow") -> None:
         )
 
 
-def export_codes(window: "MainWindow") -> None:
-    moment, model = window.session.moment, window.session.model
+def export_codes(host: Host) -> None:
+    moment, model = host.session.moment, host.session.model
     if moment is None or model is None:
         return
     snapshots = recent_steps(moment)
@@ -84,7 +81,7 @@ def export_codes(window: "MainWindow") -> None:
                 add(snapshot)
 
     save_as(
-        window,
+        host,
         f"Export the codes of the last {len(snapshots)} steps",
         "-codes",
         {".npz": "NumPy arrays"},

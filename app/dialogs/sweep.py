@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from app.controls.widgets import packed, plain_tip
 from app.dialogs.choosers import PathField, ask_files
 from app.dialogs.experiments import StudyDialog
+from app.dialogs.host import Host
 from app.dialogs.parts import SettingsForm, button, choice, named
 from model.errors import FileError, GestaltError
 from model.experiments.sweep.plan import Plan, sweepable
@@ -29,9 +30,6 @@ from model.settings.base import Declaration
 from model.settings.files import SUFFIX
 from model.settings.sweep import SweepSettings
 from model.settings.training import TrainingSettings
-
-if TYPE_CHECKING:
-    from app.window import MainWindow
 
 FIGURE_HEIGHT = 260
 
@@ -72,12 +70,12 @@ class Axis(QWidget):
 
 
 class SweepDialog(StudyDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "Runs the present clips, model and settings once for each value and seed. "
             "Writes a table, a figure, and the settings that reproduce them."
         )
-        super().__init__(window, "Sweep", about, "gestalt-sweep", "Open the folder")
+        super().__init__(host, "Sweep", about, "gestalt-sweep", "Open the folder")
         self.axes = Axis("stimulus.noise"), Axis()
         self.train_on = PathField("Recordings to train on", hint="Empty keeps the present model")
         self.form = SettingsForm(SweepSettings(), ("seeds", "steps"))

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import (
     QListWidget,
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
 from app.dialogs.choosers import ask_files, ask_folder, ask_target
 from app.dialogs.clip_table import ClipTable
 from app.dialogs.dialog import Dialog
+from app.dialogs.host import Host
 from app.dialogs.loss_plots import LossPlots
 from app.dialogs.parts import CHECKED, UNCHECKED, SettingsForm, button, named, row, ticked
 from model.errors import GestaltError
@@ -30,19 +30,16 @@ from model.progress import Progress, part
 from model.settings.source import ClipSettings
 from model.settings.training import TrainingSettings
 
-if TYPE_CHECKING:
-    from app.window import MainWindow
-
 
 class TrainingDialog(Dialog):
     kept = True
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, host: Host) -> None:
         about = (
             "The model learns postures and movements from these clips, and the actions that you name. "
             "To label markers, train on a labelled trial, with its markers as the points."
         )
-        super().__init__(window, "Train a model", "Train…", about)
+        super().__init__(host, "Train a model", "Train…", about)
         self.table, self.plot = ClipTable(), LossPlots()
         self.points = named(QListWidget(), "Points")
         self.points.setWrapping(True)
@@ -110,11 +107,11 @@ class TrainingDialog(Dialog):
 
     def _finish(self, path: Path, first: ClipSettings, model: GestaltModel) -> None:
         self.say(f"Saved {path}: {model.summary}")
-        self.main.notify(f"Trained and saved {path.name}")
+        self.host.notify(f"Trained and saved {path.name}")
         if self.switch.isChecked():
             # The clips that are playing may lack the new model's points.
             fitting = self.session.model and model.points == self.session.model.points
-            self.main.opener.open_clips(self.session.settings.clips if fitting else [first], model=str(path))
+            self.host.opener.open_clips(self.session.settings.clips if fitting else [first], model=str(path))
 
     def _list_points(self) -> None:
         """Offers the first clip's joints and points."""

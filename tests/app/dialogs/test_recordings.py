@@ -58,7 +58,7 @@ def test_rate_and_range_are_shown_and_changed(user):
 
 
 def test_a_click_beside_a_point_chooses_it_and_a_guess_finds_the_rest(user, qtbot):
-    dialog = JointsDialog.present(user.window)
+    dialog = JointsDialog.present(user.window.host)
     user.until(lambda: dialog.windowHandle().isExposed())
     wanted = dialog.joints()
     for points in dialog.lists.values():

@@ -27,6 +27,15 @@ FORMAT = 1
 SUFFIX = MODEL_SUFFIX
 FOLDER = ASSETS / "models"
 MOST_BYTES = 500_000_000
+# Release 1.0.0 wrote no header checksum. For its built-in models: that of the tensors -> that of the header.
+RELEASED_HEADERS = {
+    0xD48D7F86: 0x0585C884,  # actions
+    0xAE622617: 0x8C6693B3,  # chase
+    0xEC8C67A7: 0x176D4C31,  # digits
+    0xF341A501: 0xF6476BAE,  # pendulum
+    0xE1A47017: 0xC7CD2DB6,  # walking
+    0x23EEE9D9: 0xBFE0798E,  # walking_raw
+}
 
 
 class Description(BaseModel):
@@ -37,6 +46,7 @@ class Description(BaseModel):
     actions: tuple[str, ...]
     settings: dict[str, Any]
     checksum: int | None = None  # CRC-32 of the tensors, in the order of their names
+    header_checksum: int | None = None
 
 
 def built_in_models() -> list[str]:
@@ -64,6 +74,7 @@ def save_model(model: GestaltModel, path: Path | str) -> None:
         settings=model.settings.model_dump(),
         checksum=_checksum(tensors),
     )
+    description.header_checksum = _header_checksum(json.loads(description.model_dump_json()), tensors)
     write_bytes(Path(path), save(tensors, {"gestalt": description.model_dump_json()}))
 
 
@@ -76,11 +87,11 @@ def load_model(name: Path | str) -> GestaltModel:
         raise FileError(path, f"larger than the {MOST_BYTES // 10**6} MB that a model file may have")
     try:
         with safe_open(path, "pt", backend="pread") as file:
-            description = _described((file.metadata() or {}).get("gestalt"))
+            text = (file.metadata() or {}).get("gestalt")
+            description = _described(text)
             tensors = file.get_tensors()
         model = _assembled(description, dict(tensors))
-        if description.checksum not in (None, _checksum(tensors)):
-            raise GestaltError("damaged: its tensors do not match their checksum")
+        _verify(json.loads(text), tensors)
         return model
     except SafetensorError as error:
         raise FileError(path, f"not a model file, or one that is cut short or damaged ({error})") from None
@@ -95,6 +106,26 @@ def _checksum(tensors: dict[str, Tensor]) -> int:
     for name in sorted(tensors):
         checksum = zlib.crc32(tensors[name].flatten().view(torch.uint8).numpy().data, checksum)
     return checksum
+
+
+def _header_checksum(values: dict[str, Any], tensors: dict[str, Tensor]) -> int:
+    """Of the description's other values as the file has them, and of each tensor's name, type and shape."""
+    others = {key: value for key, value in values.items() if key != "header_checksum"}
+    layout = {name: [str(tensor.dtype), *tensor.shape] for name, tensor in tensors.items()}
+    return zlib.crc32(json.dumps([others, layout], sort_keys=True).encode())
+
+
+def _verify(values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    checksum = _checksum(tensors)
+    if values.get("checksum") not in (None, checksum):
+        raise GestaltError("damaged: its tensors do not match their checksum")
+    expected = values.get("header_checksum")
+    if expected is None and checksum in RELEASED_HEADERS:
+        # A rebuild under settings that have no effect gives the same tensors, so only the codes' count.
+        values = values | {"settings": values["settings"].get("codes")}
+        expected = RELEASED_HEADERS[checksum]
+    if expected not in (None, _header_checksum(values, tensors)):
+        raise GestaltError("damaged: its header does not match its checksum")
 
 
 def _described(text: str | None) -> Description:

@@ -22,8 +22,8 @@ from model.settings.source import ClipSettings
 VERSION_1 = Path(__file__).with_name("version-1.safetensors")
 
 
-def rewritten(path, change):
-    with safe_open(VERSION_1, "pt") as file:
+def rewritten(path, change, source=VERSION_1):
+    with safe_open(source, "pt") as file:
         description, tensors = json.loads(file.metadata()["gestalt"]), file.get_tensors()
     change(description, tensors)
     save_file(tensors, path, {"gestalt": json.dumps(description)})
@@ -108,3 +108,21 @@ def test_a_changed_byte_in_the_header_never_gives_a_traceback(tmp_path, place, v
 def test_a_changed_weight_is_noticed(tmp_path):
     with pytest.raises(FileError, match="checksum"):
         load_model(rewritten(tmp_path / "model", lambda d, t: t["vaes.posture.decoder.0.bias"].add_(1)))
+
+
+CHANGES = {
+    "breadth": lambda d, t: d["settings"]["codes"].update(posture_breadth=0.35),
+    "setting lost": lambda d, t: d["settings"]["codes"].pop("height"),
+    "points traded": lambda d, t: d["points"].reverse(),
+    "bone lost": lambda d, t: d["bones"].pop(),
+    "type of a tensor": lambda d, t: t.update({"codes.high": t["codes.high"].view(torch.int32)}),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_a_changed_header_is_noticed(tmp_path, change):
+    save_model(load_model(VERSION_1), saved := tmp_path / "saved")
+    for source in (saved, files.FOLDER / "pendulum.safetensors"):
+        assert load_model(rewritten(tmp_path / "same", lambda d, t: None, source)).points
+        with pytest.raises(FileError, match="damaged: its header"):
+            load_model(rewritten(tmp_path / "changed", change, source))

@@ -7,12 +7,12 @@ import numpy as np
 
 from model.arrays import Array
 from model.clock import Clock
-from model.field.cycle import cycle_of
 from model.field.field import STEP, NeuralField
 from model.field.idealised import phase, seen_snapshots, seen_views, shading
 from model.field.lattice import Lattice
 from model.field.rivalry import FAINTEST, NEITHER, readings, winner
 from model.field.snapshots import SnapshotNeurons
+from model.motion.cycle import cycle_of
 from model.motion.files import load_clip
 from model.motion.motion import Motion
 from model.observers.interface import Percept

@@ -3,11 +3,12 @@
 import numpy as np
 
 from model.arrays import Array
-from model.field.cycle import snapshots_of
 from model.field.field import snapshot_tuning, synapses
 from model.field.lattice import Convolution, Lattice, bump
 from model.geometry import euler_matrix
+from model.motion.canonical import mirrored
 from model.motion.motion import Motion
+from model.motion.resampling import resampled
 from model.settings.field import FieldSettings
 
 # Lengths on the retina are standard deviations of the dots' height: about 45 cm for a standing adult.
@@ -18,6 +19,7 @@ STRANGE, FAMILIAR = 0.6, 0.8  # the best match at which the neurons begin to res
 VIEW_TUNING = 4  # broader than the idealised input's, since a new person's best view wavers,
 PEAK = 0.92  # and lower, to make up for that
 FEWEST_DOTS = 2
+SYMMETRIC = 0.5  # a movement is, if it differs from its mirror image by less than this share of its amplitude
 
 
 class SnapshotNeurons:
@@ -57,6 +59,20 @@ class SnapshotNeurons:
         rates = self.spread(np.exp((match - best) / COMPETITION))
         familiarity = min(max((best - STRANGE) / (FAMILIAR - STRANGE), 0), 1)
         return rates * (PEAK * familiarity / self.pool(rates).max())
+
+
+def snapshots_of(cycle: Motion, count: int) -> Array:
+    """(count, points, dims): postures at even steps through the cycle.
+
+    A walk or a jumping jack is averaged with its mirror image. One person's limp would otherwise
+    tell apart two views that look the same for walkers in general.
+    """
+    poses = resampled(cycle.positions, np.arange(len(cycle)) / len(cycle), np.arange(count) / count)
+    image = mirrored(poses, cycle.points)
+    for twin in (image, np.roll(image, count // 2, axis=0)):
+        if (poses - twin).std(axis=0).mean() <= SYMMETRIC * poses.std(axis=0).mean():
+            return (poses + twin) / 2
+    return poses
 
 
 def picture(dots: Array) -> Array:

@@ -18,11 +18,11 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.field.playing import TEACHER, Spell, from_dots, idealised, pattern_neurons
 from model.experiments.results import Claim, Figure, Result, Table, tidy
-from model.field.cycle import cycle_of
 from model.field.follower import SAMPLE
 from model.field.lattice import Lattice
 from model.field.rivalry import NEITHER, TOWARD, dominance_times, readings, winner
 from model.field.stability import steady_input
+from model.motion.cycle import cycle_of
 from model.motion.motion import Motion
 from model.settings.field import FieldSettings
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.arrays import Array
-from model.field.cycle import cycle_of
 from model.field.field import STEP, NeuralField
 from model.field.follower import SAMPLE
 from model.field.idealised import phase, seen_snapshots, seen_views, shading
 from model.field.lattice import Lattice
 from model.field.snapshots import SnapshotNeurons
+from model.motion.cycle import cycle_of
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 from model.settings.field import FieldSettings

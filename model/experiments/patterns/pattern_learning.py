@@ -15,7 +15,7 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.patterns.watching import places, share_in_order, shown, taught, teachers, watch
 from model.experiments.results import Claim, Figure, Result, spread, tidy
-from model.field.cycle import cycle_of
+from model.motion.cycle import cycle_of
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 from model.patterns.follower import PatternFollower

@@ -15,8 +15,8 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.patterns.watching import shown, taught, teachers, watch
 from model.experiments.results import Claim, Figure, Result, spread, tidy
-from model.field.cycle import cycle_of
 from model.geometry import degrees_between, euler_matrix
+from model.motion.cycle import cycle_of
 from model.motion.motion import Motion
 
 ANGLES = np.array([0, 30, 60, 90, 120, 150, 180])

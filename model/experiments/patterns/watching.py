@@ -6,7 +6,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.experiments.context import Context
-from model.field.cycle import cycle_of
+from model.motion.cycle import cycle_of
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 from model.patterns.follower import PatternFollower

@@ -15,6 +15,7 @@ from model.geometry import euler_matrix
 from model.gestalt.behaviour.network import TICK
 from model.gestalt.body.variation import UPPER_BODY, varied
 from model.motion.canonical import mirrored
+from model.motion.cycle import find_cycle
 from model.motion.joints import JOINTS, sides
 from model.motion.motion import Motion
 from model.motion.resampling import resampled
@@ -24,8 +25,8 @@ TICKS = 19  # of a stretch: a little over a second
 LEAD = 4  # ticks for which a stretch may stand still before or after its clip
 TURN_DEGREES = (5, 12, 4)  # spreads about x, y and z
 SLOWEST, FASTEST = 0.65, 1.45
-CYCLE_TICKS = (7, 32)  # the shortest and the longest cycle
-SEAM = 0.15  # the cost of a gap between a cycle's ends, against its range of motion
+CYCLE_SEARCHED = 20  # s of each clip
+AMPLITUDE_WEIGHT = 3.0  # of a cycle against its seam: the part of a dance that closes best is faint
 BORROWED = 0.4  # the share of stretches whose upper body is blended with another's
 BORROWED_LIMBS = {"shoulder": 0.25, "hip": 0}  # another leg would make it another action
 STILL, JUMBLED = 0.25, 0.1  # shares of the other motions that are made up so
@@ -46,20 +47,10 @@ def track(clip: Motion) -> Array:
 
 
 def cycle(track: Array) -> Array:
-    """The part that best repeats, with much motion and a small seam, bent so that it closes."""
-    flat = track[: round(20 * FINE / TICK)].reshape(-1, track[0].size).astype(float)  # 20 s will do
-    state = np.hstack([flat, np.gradient(flat, 1 / (1.5 * FINE), axis=0)])
-    start, stop = np.triu_indices(len(flat), min(FINE * CYCLE_TICKS[0], len(flat) - 1))
-    start, stop = (index[stop - start <= FINE * CYCLE_TICKS[1]] for index in (start, stop))
-    sums, squares = (
-        np.cumulative_sum(x, axis=0, include_initial=True) for x in (flat, (flat**2).sum(axis=1))
-    )
-    count = stop - start
-    variance = (squares[stop] - squares[start]) / count - (cdist(sums, sums)[start, stop] / count) ** 2
-    best = (np.sqrt(variance.clip(0)) - SEAM * cdist(state, state)[start, stop]).argmax()
-    first, last = start[best], stop[best]
-    bend = np.linspace(0, 1, last - first, endpoint=False)[:, None, None] * (track[last] - track[first])
-    return gaussian_filter1d(track[first:last] - bend, 1, axis=0, mode="wrap").astype(np.float32)
+    """The part that best repeats with much motion, closed and smoothed across its seam."""
+    rate = FINE / TICK
+    found = find_cycle(track[: round(CYCLE_SEARCHED * rate)], rate, AMPLITUDE_WEIGHT)
+    return gaussian_filter1d(found, 1, axis=0, mode="wrap").astype(np.float32)
 
 
 def typical(cycles: Sequence[Array]) -> Array:

@@ -1,4 +1,4 @@
-"""Snapshot neurons, the cycle that they learn, and the field as it follows dots."""
+"""Snapshot neurons, and the field as it follows dots."""
 
 from dataclasses import replace
 
@@ -7,15 +7,14 @@ import pytest
 
 from model.experiments.field.field_selectivity import to_dots
 from model.experiments.patterns.watching import shown
-from model.field.cycle import cycle_of
 from model.field.follower import FieldFollower
 from model.field.lattice import Lattice
 from model.field.rivalry import AWAY, NEITHER, TOWARD
 from model.field.snapshots import SnapshotNeurons
 from model.geometry import euler_matrix
+from model.motion.cycle import cycle_of
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS
-from model.motion.motion import Motion
 from model.motion.recordings import Recordings
 from model.settings.field import FieldSettings
 from model.settings.run import RunSettings
@@ -43,14 +42,6 @@ def follow(clip, frames, **changes):
     settings = RunSettings(field=FieldSettings(**changes))
     follower = FieldFollower([clip], JOINTS, settings)
     return [follower.step(dots, None, settings) for dots, _ in frames]
-
-
-@pytest.mark.parametrize("rate", [30, 120])
-def test_the_cycle_has_the_movements_period(rate):
-    time = np.arange(4 * rate) / rate
-    angle = 2 * np.pi * np.maximum(time - 1, 0) / 0.9  # it stands still at first
-    positions = np.stack([np.sin(angle), 0.2 * np.sin(2 * angle)], axis=-1)[:, None]
-    assert len(cycle_of(Motion("swing", ("dot",), positions, time))) / 120 == pytest.approx(0.9, abs=0.01)
 
 
 def test_a_posture_drives_its_own_neuron_and_its_mirror_twin(neurons, dots):

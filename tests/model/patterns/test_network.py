@@ -6,8 +6,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from model.experiments.patterns.watching import places, share_in_order, shown, taught, watch
-from model.field.cycle import cycle_of
 from model.geometry import degrees_between, euler_matrix
+from model.motion.cycle import cycle_of
 from model.motion.files import load_clip
 from model.motion.recordings import Recordings
 from model.patterns.directions import direction_code, error_gradient

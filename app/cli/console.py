@@ -1,5 +1,6 @@
 """What the commands print: results on stdout; progress and errors on stderr."""
 
+import io
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +9,13 @@ from contextlib import contextmanager
 from model.progress import Progress
 
 LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to draw a bar on
+
+
+def use_utf8() -> None:
+    """Redirected output would take the system's code page, which on Windows lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def complain(error: Exception | str) -> None:

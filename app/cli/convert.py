@@ -23,7 +23,7 @@ def convert(
     from model.motion.formats.table import write_table
 
     clip = ClipSettings(file=file).changed(reading)
-    check_outputs([out], force, [file, clip.skeleton, *clip.beside])
+    check_outputs([out], force, clips=[clip])
     if out.suffix.lower() != ".csv":
         raise FileError(out, "a points table's name must end in .csv")
     with progress_bar() as progress:

@@ -26,17 +26,19 @@ def label(
     from model.gestalt.files import load_model
     from model.labelling import labeller
     from model.motion.files import check_saveable, load_frames, save_motion
-    from model.output import write_csv
+    from model.output import all_or_none, write_csv
 
     clip = ClipSettings(file=file).changed(reading)
-    check_outputs([out, doubts] if doubts else [out], force, [file, model, clip.skeleton, *clip.beside])
+    check_outputs([out, doubts] if doubts else [out], force, [model], [clip])
     if doubts and doubts.resolve() == out.resolve():
         raise FileError(out, "--out and --doubts name the same file")
     with progress_bar() as progress:
         motion = load_frames(clip, progress)
         check_saveable(out, motion)
         result = labeller.label(motion, load_model(model), progress)
+    # The markers are saved last and under their own name, which a TRC file records.
+    with all_or_none([doubts] if doubts else []) as drafts:
+        if doubts:
+            write_csv(drafts[doubts], ["point", "start", "stop", "reason"], map(astuple, result.doubts))
         save_motion(out, result.with_unnamed if keep_unnamed else result.motion)
-    if doubts:
-        write_csv(doubts, ["point", "start", "stop", "reason"], map(astuple, result.doubts))
     typer.echo("\n".join([*map(str, result.doubts), f"{out}: {result.summary}"]))

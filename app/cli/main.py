@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from app.cli.console import complain
+from app.cli.console import complain, use_utf8
+from app.signals import on_stop_signal
 from model.errors import GestaltError
 
 COMMANDS = ("view", "perceive", "render", "stimulus", "convert", "label", "train", "experiment", "sweep")
@@ -68,11 +69,23 @@ def use_one_thread() -> None:
 def main(args: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
     use_one_thread()
+    use_utf8()
     try:
-        return build()(args, prog_name="gestalt", standalone_mode=False) or 0
+        with on_stop_signal(_stop):
+            return build()(args, prog_name="gestalt", standalone_mode=False) or 0
+    except _Stopped as stopped:
+        return stopped.args[0]
     except typer.TyperException as error:
         complain(error.format_message())
         return error.exit_code
     except (GestaltError, OSError) as error:
         complain(error)
         return 1
+
+
+class _Stopped(BaseException):
+    """Carries the exit status past every handler of errors, and through every `finally`."""
+
+
+def _stop(status: int) -> None:
+    raise _Stopped(status)

@@ -2,16 +2,17 @@
 
 import inspect
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
+from app.cli.console import complain
 from model.errors import FileError
 from model.settings.base import Declaration, Settings
+from model.settings.behaviour import UnknownAction, check_action
 from model.settings.files import SUFFIX, load_settings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
@@ -19,6 +20,7 @@ from model.settings.source import ClipSettings
 Command = Callable[..., None]
 Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 
+IMAGINE = "observer.behaviour.imagine"
 READING = ("skeleton", "start", "stop", "rate", "unit", "up", "dims", "beside")
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
@@ -36,15 +38,22 @@ Data = Annotated[
 ]
 
 
-def check_outputs(outputs: Iterable[Path], force: bool, inputs: Iterable[Path | str] = ()) -> None:
-    """Refuses, before any work is done, to replace an input, or any other file unasked."""
-    from model.output import check_target
+def check_outputs(
+    outputs: Iterable[Path],
+    force: bool,
+    inputs: Iterable[Path | str | None] = (),
+    clips: Iterable[ClipSettings] = (),
+) -> None:
+    """Refuses, before any work is done, to replace an input, a clip's file, or any other file unasked."""
+    from model.output import check_targets
 
-    namesakes = defaultdict(list)  # thousands of files are not each compared with all
-    for source in inputs:
-        namesakes[Path(source).resolve().name.casefold()].append(source)
-    for path in outputs:
-        check_target(path, force, namesakes[path.resolve().name.casefold()])
+    def all_inputs() -> Iterator[Path | str]:
+        from model.motion.inputs import clip_inputs  # slow, and needed only if an output exists
+
+        yield from (Path(name).expanduser() for name in inputs if name)
+        yield from clip_inputs(clips)
+
+    check_targets(outputs, force, all_inputs())
 
 
 def run_settings(
@@ -57,7 +66,21 @@ def run_settings(
         raise FileError(named[0], f"a run takes one settings file, and {named[1]} is named too")
     base = load_settings(named[0]) if named else RunSettings()
     clips = [ClipSettings(file=file) for file in recordings] or base.clips
-    return base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
+    wanted = base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
+    try:
+        _check_imagined(wanted)
+    except UnknownAction as error:
+        if IMAGINE in changes:
+            raise
+        complain(f"{named[0]}: {error}")  # the window could save such a file, and it must still open
+    return wanted
+
+
+def _check_imagined(settings: RunSettings) -> None:
+    if action := settings.observer.behaviour.imagine:
+        from model.gestalt.files import load_model
+
+        check_action(action, load_model(settings.model).actions)
 
 
 def is_settings(file: str) -> bool:

@@ -1,11 +1,12 @@
 """`gestalt perceive`: recordings in, percept tables out."""
 
 import logging
+import os
 from collections import deque
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import lru_cache
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -23,7 +24,6 @@ from app.cli.options import (
 )
 from model.errors import FileError, GestaltError
 from model.progress import Progress, silent
-from model.settings.files import files_of
 from model.settings.run import RunSettings
 
 MOST_WORKERS = 16  # each holds its own copy of torch
@@ -36,6 +36,10 @@ class Job(NamedTuple):
     table: Path
     series: Path | None
     codes: Path | None
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [path for path in (self.table, self.series, self.codes) if path]
 
 
 @run_options("stimulus", "observer")
@@ -72,8 +76,10 @@ def perceive(
             work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
         except FileError as error:
             results.append(error)
-    outputs = [path for job in work for path in (job.table, job.series, job.codes) if path]
-    check_outputs(outputs, force, chain(sources, *(files_of(job.settings) for job in work)))
+    outputs = [path for job in work for path in job.outputs]
+    models = [job.settings.model for job in work]
+    clips = [clip for job in work for clip in job.settings.clips]
+    check_outputs(outputs, force, [*sources, settings, *models], clips)
 
     with progress_bar() as progress:
         results += _perceive_all(work, jobs, progress)
@@ -101,6 +107,10 @@ def distinct_stems(sources: Sequence[str]) -> list[str]:
 
 def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[Any]:
     from joblib import Parallel, cpu_count, delayed
+    from joblib.externals.loky import BrokenProcessPool
+
+    from model.output import discard_drafts
+    from model.processes import WORKER_LOST, prepare_worker
 
     workers = min(jobs or min(cpu_count(), MOST_WORKERS), len(work)) or 1
     results: list[Any] = []
@@ -109,9 +119,16 @@ def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[An
         progress((len(results) + share) / len(work), f"{len(results)} of {len(work)} files")
 
     inner = report if workers == 1 else silent
-    for result in Parallel(workers, return_as="generator")(delayed(_attempt)(job, inner) for job in work):
-        results.append(result)
-        report(0, "")
+    parallel = Parallel(workers, return_as="generator", initializer=prepare_worker, initargs=(os.getpid(),))
+    try:
+        with closing(parallel(delayed(_attempt)(job, inner) for job in work)) as finished:
+            for result in finished:
+                results.append(result)
+                report(0, "")
+    except BrokenProcessPool:
+        raise GestaltError(WORKER_LOST) from None
+    finally:  # joblib kills its workers on any exception
+        discard_drafts(path for job in work[len(results) :] for path in job.outputs)
     return results
 
 
@@ -131,19 +148,20 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.percepts import write_percepts
     from model.export.series import series_file
     from model.motion.files import load_clip
+    from model.output import all_or_none
     from model.run import Run, Snapshot
 
     clips = [load_clip(clip) for clip in job.settings.clips]
     model = _load_model(job.settings.model)
     run = Run.single(model, clips, job.settings)
     last: deque[Snapshot] = deque(maxlen=1)
-    with ExitStack() as files:
+    with all_or_none(job.outputs) as drafts, ExitStack() as files:
         watchers: list[Any] = [last.append]
         if job.series:
-            watchers.append(files.enter_context(series_file(job.series, model.actions)))
+            watchers.append(files.enter_context(series_file(drafts[job.series], model.actions)))
         if job.codes:
-            watchers.append(files.enter_context(codes_file(job.codes, model, run.stimuli[0].labels)))
-        write_percepts(job.table, run, job.steps, watchers, progress)
+            watchers.append(files.enter_context(codes_file(drafts[job.codes], model, run.stimuli[0].labels)))
+        write_percepts(drafts[job.table], run, job.steps, watchers, progress)
 
     percept, scores = last[0].percept, last[0].score
     return [

@@ -18,7 +18,6 @@ from app.cli.options import (
     setting_options,
 )
 from model.settings.export import FilmSettings
-from model.settings.files import files_of
 
 
 @run_options("stimulus", "observer", "camera")
@@ -34,7 +33,7 @@ def render(
 ) -> None:
     """Write a video or a picture of a run. No display is needed."""
     wanted = run_settings(files or (), settings, changes, reading)
-    check_outputs([out], force, files_of(wanted))
+    check_outputs([out], force, [*(files or ()), settings, wanted.model], wanted.clips)
 
     from model.run import Run  # noqa: I001 - on Windows, torch can fail to load after Qt
     from PySide6.QtGui import QGuiApplication

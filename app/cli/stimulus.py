@@ -17,7 +17,6 @@ from app.cli.options import (
     setting_options,
 )
 from model.settings.export import DisplaySettings
-from model.settings.files import files_of
 
 
 @run_options("stimulus")
@@ -37,7 +36,7 @@ def stimulus(
     from model.motion.files import load_clip
 
     wanted = run_settings(files or (), settings, changes, reading)
-    check_outputs(display_files(out), force, files_of(wanted))
+    check_outputs(display_files(out), force, [*(files or ()), settings, wanted.model], wanted.clips)
     with progress_bar() as progress:
         clips = [load_clip(clip, progress) for clip in wanted.clips]
         write_display(

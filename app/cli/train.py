@@ -2,7 +2,8 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +12,9 @@ from app.cli.options import READING, Changes, Data, Force, check_outputs, settin
 from model.errors import FileError, GestaltError
 from model.settings.source import ClipSettings
 from model.settings.training import TrainingSettings
+
+if TYPE_CHECKING:
+    from model.gestalt.model import GestaltModel
 
 Sources = Annotated[
     list[str] | None,
@@ -54,24 +58,23 @@ def _train(
     sources: list[str], out: Path, reading: ClipSettings, settings: TrainingSettings, force: bool
 ) -> None:
     from model.gestalt import training
-    from model.gestalt.files import save_model
     from model.gestalt.sources import find_clips, load_clips
     from model.progress import part
 
     found = find_clips(sources, reading)
-    check_outputs([out], force, [reading.skeleton, *reading.beside, *(clip.file for clip in found)])
+    check_outputs([out], force, clips=found)
     _check_folder(out)
     with progress_bar() as progress:
         clips = load_clips(found, part(progress, 0, 0.1))
         model = training.train(clips, settings, part(progress, 0.1, 1))
-    save_model(model, out)
+    _save(model, out)
     rows = [(source.file, len(clip), clip.action) for source, clip in zip(found, clips, strict=True)]
     print_table(("Recording", "Frames", "Action"), rows)
     typer.echo(f"{out}: {model.summary}")
 
 
 def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes, force: bool) -> None:
-    from model.gestalt.files import SUFFIX, save_model
+    from model.gestalt.files import SUFFIX
     from model.gestalt.shipped import NAMES, train_shipped
     from model.motion.recordings import Recordings
 
@@ -84,8 +87,24 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
         _check_folder(path)
         with progress_bar() as progress:
             model = train_shipped(name, recordings, changes, progress)
-        save_model(model, path)
+        _save(model, path)
         typer.echo(f"{path}: {model.summary}")
+
+
+def _save(model: "GestaltModel", path: Path) -> None:
+    """If the disk has filled up meanwhile, another may still keep the training from being lost."""
+    from model.gestalt.files import save_model
+
+    try:
+        save_model(model, path)
+    except FileError as error:
+        spare = Path(mkdtemp(prefix="gestalt-"), path.name)
+        try:
+            save_model(model, spare)
+        except FileError:
+            spare.parent.rmdir()
+            raise error from None
+        raise FileError(path, f"{error.cause}; the model is kept as {spare}") from None
 
 
 def _check_folder(path: Path) -> None:

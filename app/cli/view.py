@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Changes, SettingsFile, is_settings, run_options, run_settings
+from app.cli.options import IMAGINE, Changes, SettingsFile, is_settings, run_options, run_settings
 from model.errors import FileError, GestaltError
 from model.settings.files import MODEL_SUFFIX, is_path
 
@@ -30,8 +30,11 @@ def view(
             raise FileError(name, "no such file")
     # The window opens plain files itself, since it can ask about a missing skeleton.
     plain = not reading and all(is_path(name) and not is_settings(name) for name in names)
-    if models := [name for name in names if name.lower().endswith(MODEL_SUFFIX) and not plain]:
-        names, changes = [name for name in names if name not in models], {"model": models[-1], **changes}
+    models = [name for name in names if name.lower().endswith(MODEL_SUFFIX)]
+    if models and (IMAGINE in changes or not plain):
+        plain = False
+        names = [name for name in names if name not in models]
+        changes = {"model": models[-1], **changes}
     wanted = run_settings(() if plain else names, settings, changes, reading)
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
         raise GestaltError("there is no display for the window; `gestalt render` needs none")

@@ -10,7 +10,7 @@ from app.controls.widgets import packed
 from app.dialogs.parts import button, named, row
 from app.preferences import preferences
 from model.errors import FileError
-from model.output import check_target
+from model.output import check_targets
 
 
 class PathField(QWidget):
@@ -81,8 +81,7 @@ def ask_target(
         if path.suffix.lower() not in kinds:
             path = path.with_name(path.name + filters.get(dialog.selectedNameFilter(), next(iter(kinds))))
         try:
-            for output in outputs(path):
-                check_target(output, force=True, inputs=inputs)
+            check_targets(outputs(path), force=True, inputs=inputs)
         except FileError as error:
             _message(parent, str(error), QMessageBox.StandardButton.Ok).open()
             return

@@ -14,9 +14,10 @@ from model.export.codes import codes_file
 from model.export.series import write_series
 from model.export.steps import reported
 from model.gestalt.files import save_model
+from model.motion.inputs import run_inputs
 from model.progress import Progress
 from model.run import Snapshot
-from model.settings.files import MODEL_SUFFIX, SUFFIX, files_of, save_settings
+from model.settings.files import MODEL_SUFFIX, SUFFIX, save_settings
 
 
 def save_as(
@@ -40,7 +41,7 @@ def save_as(
             dialog.close()
 
     stem = session.clips[0].name + ending
-    ask_target(dialog or host.widget, title, stem, kinds, begin, files_of(session.settings), outputs)
+    ask_target(dialog or host.widget, title, stem, kinds, begin, list(run_inputs(session.settings)), outputs)
 
 
 def save_settings_as(host: Host) -> None:

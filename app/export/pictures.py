@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRectF, QSize
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -12,13 +12,15 @@ from app.views.picture import SETTLED
 from app.views.stage.raster import paint_scene
 from app.views.stage.view import Stage
 from model.errors import FileError
-from model.output import atomic
+from model.output import write_bytes
 
 
 def save_image(image: QImage, path: Path) -> None:
-    with atomic(path) as draft:
-        if not image.save(str(draft), "PNG"):  # type: ignore[call-overload]
-            raise FileError(path, "cannot be written")
+    """Encoded in memory, as Qt would not say why a file cannot be written."""
+    encoded = QBuffer()
+    if not image.save(encoded, "PNG"):  # type: ignore[call-overload]
+        raise FileError(path, "cannot be written: there is no memory for a picture of this size")
+    write_bytes(path, bytes(encoded.data().data()))
 
 
 def photograph(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], None]) -> QImage:

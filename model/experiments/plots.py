@@ -19,6 +19,7 @@ COLOURS = (BLUE, ORANGE, GREEN, PURPLE, YELLOW, SKY, INK, GREY)
 SIDE_COLOURS = {"left": BLUE, "right": ORANGE, "": GREY}
 MARKERS = "os^Dv<>P"  # so that the lines still differ in black and white
 MARKED_POINTS = 16  # a curve of more points than this has no markers
+JOINER = "\N{WORD JOINER}"  # unseen; it keeps in the legend a label that matplotlib would pass over
 PAGE_INCHES = 7.2  # a journal's text width
 
 STYLE: Any = {
@@ -145,13 +146,17 @@ def legend_above(figure: Figure) -> None:
             legend.remove()
     if entries:
         columns = len(entries) if len(entries) <= 4 and len(figure.axes) > 1 else min(len(entries), 3)
-        figure.legend(entries.values(), entries, title=title, loc="outside upper center", ncols=columns)
+        names = [label.removeprefix(JOINER) for label in entries]
+        figure.legend(entries.values(), names, title=title, loc="outside upper center", ncols=columns)
 
 
 def _series(data: pd.DataFrame, by: str | None) -> Iterator[tuple[str, pd.DataFrame, str, str]]:
     groups = data.groupby(by, sort=False) if by else [("", data)]
     for number, (label, rows) in enumerate(groups):
-        yield str(label), rows, COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+        name = str(label)
+        if by and name[:1] in ("", "_"):
+            name = JOINER + (name or "none")
+        yield name, rows, COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
 
 
 def _label(axes: Axes, x: str, y: str, by: str | None, title: str) -> None:

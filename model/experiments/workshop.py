@@ -1,6 +1,6 @@
 """Makes files in parallel, each once: the reason that an interrupted run resumes."""
 
-import signal
+import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -11,11 +11,11 @@ import joblib
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from model.errors import GestaltError
-from model.output import atomic
+from model.output import atomic, discard_drafts
+from model.processes import WORKER_LOST, prepare_worker
 from model.progress import Progress
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-IDLE_SECONDS = 600  # after which a worker ends, should its parent have been killed
 
 
 class Workshop:
@@ -35,10 +35,9 @@ class Workshop:
             # joblib's executor rather than its Parallel, which cannot be stopped between two results.
             self._pool = ProcessPoolExecutor(
                 workers,
-                timeout=IDLE_SECONDS,
                 env=ONE_THREAD,
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is the parent's to handle
+                initializer=prepare_worker,
+                initargs=(os.getpid(),),
             )
 
     def __enter__(self) -> Self:
@@ -49,6 +48,7 @@ class Workshop:
         if self._pool:
             self._pool.shutdown(kill_workers=True)  # needs psutil; without it, loky relies on pgrep
         self._queue.shutdown()
+        discard_drafts(self._making)
 
     def make(
         self, write: Callable[..., None], suffix: str, calls: Iterable[Sequence[Any]], progress: Progress
@@ -82,7 +82,7 @@ class Workshop:
         try:
             return self._pool.submit(job, *arguments).result()
         except BrokenProcessPool:
-            raise GestaltError("a worker was stopped, perhaps for lack of memory; try fewer --jobs") from None
+            raise GestaltError(WORKER_LOST) from None
 
 
 def _write_whole(write: Callable[..., None], path: Path, call: Sequence[Any]) -> Path:

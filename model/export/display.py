@@ -15,7 +15,7 @@ from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.motion.resampling import at_rate
 from model.observers.interface import Perspective
-from model.output import write_csv
+from model.output import all_or_none, write_csv
 from model.progress import Progress, part, silent
 from model.settings.export import DisplaySettings
 from model.settings.run import RunSettings
@@ -54,21 +54,25 @@ def write_display(
     progress: Progress = silent,
 ) -> None:
     """A table at the recording's own rate holds exactly the dots that a run of these settings shows."""
-    *film, dots_path, truth_path = display_files(path)
+    files = display_files(path)
+    *film, dots_path, truth_path = files
     rate = display.fps or USUAL_RATES.get(path.suffix.lower(), 0)
     shown = [at_rate(clip, rate) for clip in clips] if rate else clips
     stimulus = Stimulus(shown, model.points, model.dims, settings.stimulus, settings.seed)
     frames = _Frames(stimulus, display.seconds, rate)
     screen: dict[str, float] = {}
-    if film:
-        video.check_video(path, display.size, rate)
-        fitted = _fit_screen(frames, display, part(progress, 0, 0.05))
-        with video.video_file(path, display.size, rate, GREYS) as add:
-            for _, dots, _ in frames.play(part(progress, 0.05, 0.9)):
-                add(_picture(dots.position, fitted, display))
-        progress, screen = silent, fitted._asdict()  # too late to cancel: a video never lacks its truth
-    _write_dots(dots_path, frames, progress)
-    write_csv(truth_path, [*COLUMNS, *model.points, *screen], _truth_rows(frames, list(screen.values())))
+    with all_or_none(files) as drafts:
+        if film:
+            video.check_video(path, display.size, rate)
+            fitted = _fit_screen(frames, display, part(progress, 0, 0.05))
+            with video.video_file(drafts[path], display.size, rate, GREYS) as add:
+                for _, dots, _ in frames.play(part(progress, 0.05, 0.9)):
+                    add(_picture(dots.position, fitted, display))
+            progress = part(progress, 0.9, 1)
+            screen = fitted._asdict()
+        _write_dots(drafts[dots_path], frames, progress)
+        truth_rows = _truth_rows(frames, list(screen.values()))
+        write_csv(drafts[truth_path], [*COLUMNS, *model.points, *screen], truth_rows)
 
 
 class _Frames:

@@ -37,11 +37,8 @@ def video_file(
     import av
 
     gif = _is_gif(path)
-    with (
-        atomic(path) as scratch,
-        scratch.open("w+b") as file,
-        av.open(file, "w", "gif" if gif else "mp4") as video,
-    ):
+    # By its name: through a Python file, PyAV would hide a full disk and Ctrl+C behind an error of its own.
+    with atomic(path) as draft, av.open(str(draft), "w", "gif" if gif else "mp4") as video:
         stream: Any = video.add_stream("gif" if gif else "libx264", Fraction(rate).limit_denominator(1001))
         stream.width, stream.height = size
         convert = _set_up_gif(stream, palette) if gif else _set_up_mp4(stream)

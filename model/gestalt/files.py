@@ -87,7 +87,7 @@ def load_model(name: Path | str) -> GestaltModel:
         raise FileError(path, f"larger than the {MOST_BYTES // 10**6} MB that a model file may have")
     try:
         with safe_open(path, "pt", backend="pread") as file:
-            text = (file.metadata() or {}).get("gestalt")
+            text = (file.metadata() or {}).get("gestalt", "")
             description = _described(text)
             tensors = file.get_tensors()
         model = _assembled(description, dict(tensors))
@@ -128,8 +128,8 @@ def _verify(values: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         raise GestaltError("damaged: its header does not match its checksum")
 
 
-def _described(text: str | None) -> Description:
-    if text is None:
+def _described(text: str) -> Description:
+    if not text:
         raise GestaltError("a safetensors file, but no Gestalt model")
     try:
         if (version := json.loads(text)["format"]) > FORMAT:

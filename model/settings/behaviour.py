@@ -1,5 +1,8 @@
 """Action inference and imagination."""
 
+from collections.abc import Sequence
+
+from model.errors import GestaltError
 from model.settings.base import Settings, setting
 
 
@@ -20,3 +23,13 @@ class BehaviourTraining(Settings):
         0, "Updates of the LSTM; its VAE gets as many. 0 chooses by the number of actions.", 0, 100_000
     )
     rate: float = setting(0.01, "Adam's learning rate for the LSTM.", 1e-5, 1, log=True)
+
+
+class UnknownAction(GestaltError):
+    """An action to imagine that the model has not learned."""
+
+
+def check_action(action: str, known: Sequence[str]) -> None:
+    if action and action not in known:
+        offer = f"its actions are {', '.join(known)}" if known else "it has learned no actions"
+        raise UnknownAction(f"the model cannot imagine {action!r}: {offer}")

@@ -62,11 +62,6 @@ def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:
     return _with_paths(settings, lambda name: absolute(name, path.parent))
 
 
-def files_of(settings: RunSettings) -> list[Path]:
-    names = [name for clip in settings.clips for name in (clip.file, clip.skeleton, *clip.beside)]
-    return [Path(name) for name in (settings.model, *names) if is_path(name)]
-
-
 def is_path(name: str) -> bool:
     """Built-in motions and models have bare names."""
     return bool(set(name) & {".", "/", os.sep})

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from model.errors import FileError
-from model.output import atomic, check_target, escape, unescape, write_csv, write_text
+from model.output import atomic, check_targets, escape, unescape, write_csv, write_text
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -34,20 +34,20 @@ def test_a_place_that_cannot_be_written_gets_a_message(tmp_path):
 
 
 def test_only_force_replaces_a_file_and_nothing_an_input(tmp_path):
-    check_target(path := tmp_path / "a.csv")
+    check_targets([path := tmp_path / "a.csv"])
     path.touch()
-    check_target(path, force=True, inputs=["walk", ""])
+    check_targets([path], force=True, inputs=["walk", ""])
     with pytest.raises(FileError, match="--force"):
-        check_target(path)
+        check_targets([path])
     with pytest.raises(FileError, match="input"):
-        check_target(path, force=True, inputs=[tmp_path / "." / "a.csv"])
+        check_targets([path], force=True, inputs=[tmp_path / "." / "a.csv"])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
 def test_not_even_force_replaces_a_pipe(tmp_path):
     os.mkfifo(path := tmp_path / "a.csv")
     with pytest.raises(FileError, match="pipe"):
-        check_target(path, force=True)
+        check_targets([path], force=True)
 
 
 def test_text_stays_text_and_numbers_stay_numbers(tmp_path):

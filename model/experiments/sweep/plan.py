@@ -1,7 +1,7 @@
 """The sweep file: a settings file with the further tables [sweep], [grid] and [training]."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -44,9 +44,11 @@ class Plan:
     sweep: SweepSettings
     grid: Mapping[str, list[Any]]  # dotted path -> values; files are absolute
 
-    def cells(self) -> Iterator[Cell]:
-        for point in product(*self.grid.values()):
-            yield self.cell(dict(zip(self.grid, point, strict=True)))
+    def cells(self, only: Collection[str] = ()) -> Iterator[Cell]:
+        """Of the whole grid, or of its part that varies those settings."""
+        grid = {path: values for path, values in self.grid.items() if path in only or not only}
+        for point in product(*grid.values()):
+            yield self.cell(dict(zip(grid, point, strict=True)))
 
     def cell(self, values: Mapping[str, Any]) -> Cell:
         def under(prefix: str) -> dict[str, Any]:

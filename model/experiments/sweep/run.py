@@ -1,7 +1,7 @@
 """Runs a sweep, and writes its table, its figure and the settings that reproduce it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,13 +17,15 @@ from model.experiments.report import figure_files
 from model.experiments.results import Figure
 from model.experiments.runner import conduct
 from model.experiments.sweep.figure import caption, draw, shown
-from model.experiments.sweep.plan import Cell, Plan, read_plan
+from model.experiments.sweep.plan import FILES, Cell, Plan, read_plan
 from model.gestalt.files import load_model
 from model.gestalt.sources import find_clips, load_clips
 from model.motion.files import load_clip
-from model.output import check_target
+from model.motion.inputs import clip_inputs, run_inputs
+from model.output import check_targets
 from model.progress import Progress, silent
 from model.run import Trial
+from model.settings.behaviour import check_action
 from model.settings.observer import ObserverSettings
 
 NAME, SETTINGS = "sweep", "settings.toml"
@@ -43,12 +45,19 @@ def run_sweep(
     """Called again after an interruption, it goes on from there."""
     plan = read_plan(file)
     settings = plan.text(out)
-    check_target(out / SETTINGS, force=True, inputs=[file])
+    check_targets([out / name for name in OUTPUTS], force=True, inputs=_inputs(file, plan))
     folder = Folder(out, settings, force)
     folder.reserve(OUTPUTS)
     (figure,) = conduct({NAME: partial(_figure, plan)}, folder, jobs, progress)
     folder.publish(figure_files(figure) | {SETTINGS: settings.encode()})
     return Swept(plan, figure.data, figure.caption)
+
+
+def _inputs(file: Path, plan: Plan) -> Iterator[Path]:
+    yield file
+    yield from clip_inputs(find_clips(plan.sweep.train_on))
+    for cell in plan.cells(FILES):
+        yield from run_inputs(cell.run)
 
 
 def _figure(plan: Plan, context: Context) -> Figure:
@@ -86,10 +95,15 @@ def _figure(plan: Plan, context: Context) -> Figure:
 
 def _models(plan: Plan, rows: Sequence[tuple[Cell, int]], context: Context) -> Sequence[Path | str]:
     if not plan.sweep.train_on:
-        for name in {cell.run.model for cell, _ in rows}:
-            load_model(name)  # so that a bad one fails before any trial runs
+        # A bad model fails here, before any trial runs.
+        actions = {name: load_model(name).actions for name in {cell.run.model for cell, _ in rows}}
+        for cell, _ in rows:
+            check_action(cell.run.observer.behaviour.imagine, actions[cell.run.model])
         return [cell.run.model for cell, _ in rows]
     clips = load_clips(find_clips(plan.sweep.train_on), context.progress)
+    named = list(dict.fromkeys(clip.action for clip in clips if clip.action))
+    for cell, _ in rows:
+        check_action(cell.run.observer.behaviour.imagine, named)
     wanted = [(cell.training, cell.training.seed + offset) for cell, offset in rows]
     distinct = list(dict.fromkeys(wanted))
     paths = dict(zip(distinct, context.trained((train, clips, *one) for one in distinct), strict=True))

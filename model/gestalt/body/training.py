@@ -29,7 +29,7 @@ CHUNK = 2000  # postures at a time, to bound the memory
 def fit_body(clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> BodyModel:
     """Takes canonical clips that hold just the model's points."""
     points, rng = clips[0].points, np.random.default_rng(seed)
-    takes = [_whole_frames(clip) for clip in clips]
+    takes = [_with_extent(_whole_frames(clip), clip.name) for clip in clips]
     frames = sum(map(len, takes))
     wobble = _wobble(takes, [clip.rate for clip in clips])
     parents = _tree(points, wobble, distances(takes[0][0]))
@@ -70,6 +70,14 @@ def _whole_frames(clip: Motion) -> Array:
         raise GestaltError(f"{clip.name}: {clip.points[missing.all(axis=0).argmax()]} is never seen")
     guessed = np.max([distance_transform_edt(track) for track in missing.T], axis=0) / clip.rate
     return bridged(clip.positions)[guessed <= max(BRIDGE_SECONDS, np.quantile(guessed, 0.2))]
+
+
+def _with_extent(postures: Array, name: str) -> Array:
+    """Points that all lie in one place have neither a size nor an orientation."""
+    extended = np.ptp(postures, axis=1).any(axis=1)
+    if not extended.any():
+        raise GestaltError(f"{name}: a body needs two points apart; to learn one dot, add --no-search")
+    return postures[extended]
 
 
 def _wobble(takes: Sequence[Array], rates: Sequence[float]) -> Array:

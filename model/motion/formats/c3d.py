@@ -77,8 +77,17 @@ def write_c3d(path: Path | str, motion: Motion) -> None:
     file["data"]["points"] = as_recorded(motion).T
     with atomic(path, ".c3d") as draft:
         file.write(str(draft))
-        if draft.stat().st_size < 16 * len(motion) * len(motion.points):  # ezc3d reports no fault
+        if not _is_complete(draft, motion):  # ezc3d reports no fault
             raise FileError(path, "cannot be written in full; the disk may be full")
+
+
+def _is_complete(path: Path, motion: Motion) -> bool:
+    """ezc3d fills whole blocks, and only at the end notes in the header at which one the data start."""
+    with path.open("rb") as file:
+        block = int.from_bytes(file.read(18)[16:], "little")
+    size = path.stat().st_size
+    needed = (block - 1) * BLOCK + 16 * len(motion) * len(motion.points)
+    return block > 2 and size >= needed and size % BLOCK == 0
 
 
 class _File:

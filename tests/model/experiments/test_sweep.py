@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 from model.assets import ASSETS
-from model.errors import FileError
+from model.errors import FileError, GestaltError
 from model.experiments.outcomes import FBE, OD
+from model.experiments.sweep.figure import draw
 from model.experiments.sweep.plan import read_plan
 from model.experiments.sweep.run import run_sweep
 from model.run import Run
@@ -93,3 +94,26 @@ def test_a_slip_in_the_file_is_named_before_any_work(tmp_path, text, cause):
     with pytest.raises(FileError, match=rf"plan\.toml: .*{cause}"):
         sweep(tmp_path, f"version = 1\n{text}")
     assert not (tmp_path / "out").exists()
+
+
+def test_every_name_is_in_the_legend(tmp_path):
+    for name in ("_old", "new"):
+        shutil.copy(ASSETS / "models" / "walking.safetensors", tmp_path / f"{name}.safetensors")
+    names = ["_old.safetensors", "new.safetensors"]
+    for first in ("stimulus.noise = [0, 1]", 'clip.file = ["walk"]'):
+        text = GRADIENT + f"[sweep]\nseeds = 1\nsteps = 2\n[grid]\n{first}\nmodel = {names}\n"
+        table = sweep(tmp_path, text, force=True)
+        (legend,) = draw(read_plan(tmp_path / "plan.toml"), table).legends
+        assert [entry.get_text() for entry in legend.get_texts()] == names
+
+
+def test_a_recording_is_not_replaced_by_the_results(tmp_path):
+    (recording := tmp_path / "out" / "sweep.csv").parent.mkdir()
+    recording.write_text("mine")
+    with pytest.raises(FileError, match="is an input"):
+        sweep(tmp_path, GRADIENT + 'grid.clip.file = ["walk", "out/sweep.csv"]', force=True)
+
+
+def test_an_unknown_action_to_imagine_is_refused(tmp_path):
+    with pytest.raises(GestaltError, match="cannot imagine 'nope': its actions are walk"):
+        sweep(tmp_path, GRADIENT + 'grid.observer.behaviour.imagine = ["walk", "nope"]')

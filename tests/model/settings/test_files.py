@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from model.errors import FileError
-from model.settings.files import files_of, load_settings, save_settings
+from model.settings.files import is_path, load_settings, save_settings
 from model.settings.run import RunSettings
 
 VERSION_1 = Path(__file__).with_name("version_1.toml")
+
+
+def files_of(settings):
+    names = [name for clip in settings.clips for name in (clip.file, clip.skeleton, *clip.beside)]
+    return [Path(name) for name in (settings.model, *names) if is_path(name)]
 
 
 def test_a_file_of_version_1_opens():

@@ -40,9 +40,10 @@ def _shares(clip: Motion, points: Sequence[str]) -> Array:
 
 
 def _check(clips: Sequence[Motion], points: Sequence[str]) -> None:
-    seen = np.array([_shares(clip, points) > 0 for clip in clips])
-    if not seen.any(axis=0).all():
-        raise GestaltError(f"No recording shows the point {points[int(seen.any(axis=0).argmin())]!r}.")
+    seen = np.array([_shares(clip, points) > 0 for clip in clips])  # (clips, points)
+    ever_seen = seen.any(axis=0)
+    if not ever_seen.all():
+        raise GestaltError(f"No recording shows the point {points[int(ever_seen.argmin())]!r}.")
     for clip, shown in zip(clips, seen, strict=True):
         if clip.dims != clips[0].dims:
             raise GestaltError(f"{clip.name} is {clip.dims}D, but {clips[0].name} is {clips[0].dims}D.")
@@ -55,7 +56,8 @@ def _check(clips: Sequence[Motion], points: Sequence[str]) -> None:
 def bones_between(points: Sequence[str], bones: Sequence[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
     """Joins each point to its nearest ancestor among the points, and the topmost to one another."""
     parents = {child: parent for parent, child in bones}
-    found, tops = [], []
+    found = []
+    tops = []
     for point in points:
         above = parents.get(point)
         for _ in bones:

@@ -18,10 +18,10 @@ _GENERATORS = {
 
 def rotation_matrix(radians: Tensor) -> Tensor:
     """(..., 3) Euler angles to R = Rx·Ry·Rz (eq. 3.20), or (..., 1) to a turn of the plane."""
-    generator, angle = _GENERATORS[radians.shape[-1]], radians[..., None, None]
-    turns = (
-        torch.eye(generator.shape[-1]) + angle.sin() * generator + (1 - angle.cos()) * (generator @ generator)
-    )
+    generator = _GENERATORS[radians.shape[-1]]  # (axes, dims, dims)
+    identity = torch.eye(generator.shape[-1])
+    angle = radians[..., None, None]  # (..., axes, 1, 1)
+    turns = identity + angle.sin() * generator + (1 - angle.cos()) * (generator @ generator)
     rotation, *others = turns.unbind(-3)
     for other in others:
         rotation = rotation @ other

@@ -19,17 +19,16 @@ _SOURCE = re.compile(
 )
 
 
-def find_clips(sources: Iterable[str], reading: ClipSettings | None = None) -> list[ClipSettings]:
+def find_clips(sources: Iterable[str], options: ClipSettings | None = None) -> list[ClipSettings]:
     """Each source is [ACTION=]PATH[:START:STOP], where the path is a file, a folder or a built-in motion."""
     clips = []
     for source in sources:
-        parts = None if Path(source).exists() else _SOURCE.fullmatch(source)
-        values = (
-            {name: text for name, text in parts.groupdict().items() if text} if parts else {"file": source}
-        )
+        values = {"file": source}
+        if not Path(source).exists() and (parts := _SOURCE.fullmatch(source)):
+            values = {name: text for name, text in parts.groupdict().items() if text}
         path = Path(values["file"]).expanduser()
         for file in recordings_in(path) if path.is_dir() else [path]:
-            clips.append((reading or ClipSettings()).changed(values | {"file": str(file)}))
+            clips.append((options or ClipSettings()).changed(values | {"file": str(file)}))
     return clips
 
 

@@ -60,6 +60,8 @@ def train_world(
     first = FIRST_SEED * (seed + 1)
     if name == "digits":
         clips = [handwriting(first)]
+    elif name == "pendulum":
+        clips = [pendulum(first + swing) for swing in range(SWINGS)]
     else:
-        clips = [pendulum(first + k) for k in range(SWINGS)] if name == "pendulum" else [chase(first, 120)]
+        clips = [chase(first, 120)]
     return train(clips, TrainingSettings(seed=seed).changed(SETTINGS[name] | changes), progress)

@@ -10,27 +10,29 @@ from model.gestalt.codes import tensor
 
 LONGEST_GAP = 0.5  # seconds without input that the evidence outlasts
 MORPH_SECONDS = 0.25  # in which the body last drawn turns into the imagined one
-RECENT, FEWEST = 18, 8  # ticks, at most and at least, from which imagination takes the seen person's manner
-TEMPOS, SHIFTS = np.geomspace(0.6, 1.5, 47), np.linspace(-1.5, 1.5, 13)
-HABIT = 1 + 5 * np.log(TEMPOS) ** 2  # how much better an unusual tempo must fit
+RECENT, FEWEST = 18, 8  # ticks, at most and at least, from which imagination takes the seen person's style
+TEMPOS = np.geomspace(0.6, 1.5, 47)
+SHIFTS = np.linspace(-1.5, 1.5, 13)  # ticks
+TEMPO_PENALTY = 1 + 5 * np.log(TEMPOS) ** 2  # how much better an unusual tempo must fit
 CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
 
 
 class Recognition:
     """Predicts under every action at once, and believes the one whose recent errors are the smallest.
 
-    What it shows is replaced, never changed in place, since readings keep it.
+    What it shows is replaced, never changed in place, since percepts keep it.
     """
 
     def __init__(self, behaviour: Behaviour, trials: int) -> None:
-        self.behaviour, hypotheses = behaviour, behaviour.hypotheses
-        self.code = torch.zeros(trials, behaviour.output.out_features)  # the last one seen
+        hypotheses = behaviour.hypotheses
+        self.behaviour = behaviour
+        self.code = torch.zeros(trials, behaviour.latent)  # the last one seen
         self.error = torch.zeros(trials)  # of the best prediction of it
         self.age = np.zeros(trials)  # seconds since the middle of its tick
-        self._state = behaviour.rest(trials, hypotheses)
-        self._predicted = self.code[:, None].repeat(1, hypotheses, 1)
-        self._recent = np.zeros((trials, RECENT, self.code.shape[1]), np.float32)
-        self._heard = np.zeros(trials, int)  # ticks without a break
+        self._state = behaviour.zero_state(trials, hypotheses)
+        self._predicted = torch.zeros(trials, hypotheses, behaviour.latent)
+        self._recent = np.zeros((trials, RECENT, behaviour.latent), np.float32)
+        self._ticks_seen = np.zeros(trials, int)  # without a break
         self._evidence = np.zeros((trials, hypotheses))
         self._gap = np.zeros(trials)  # seconds without input
         self._decide()
@@ -44,39 +46,43 @@ class Recognition:
         self.age += seconds
         resumed = open_loop & (self._gap > 0)
         if resumed.any():
-            self._heard[resumed] = 0
+            self._ticks_seen[resumed] = 0
             self._evidence[resumed & (self._gap > LONGEST_GAP)] = 0
             self._decide()
         self._gap = np.where(open_loop, 0, self._gap + seconds)
 
     def tick(self, due: Array, code: Tensor) -> None:
         """Takes the codes of the trials whose tick has ended."""
-        heard = self._gap[due] == 0
-        if not heard.any():
+        has_input = self._gap[due] == 0
+        if not has_input.any():
             return
-        due, code = due[heard], code[torch.from_numpy(heard)]
-        rows, primed = torch.from_numpy(due), tensor(self._heard[due] > 0)[:, None]
-        errors = prediction_error(self._predicted[rows], code[:, None]) * primed
+        due = due[has_input]
+        code = code[torch.from_numpy(has_input)]  # (rows, latent)
+        rows = torch.from_numpy(due)
+        goes_on = tensor(self._ticks_seen[due] > 0)[:, None]  # after a break, nothing was predicted
+        errors = prediction_error(self._predicted[rows], code[:, None]) * goes_on  # (rows, hypotheses)
         self._evidence[due] = LEAK * self._evidence[due] + support(errors).numpy()
-        last, cells = (part[rows] * primed[..., None] for part in self._state)
-        predicted, (self._state[0][rows], self._state[1][rows]) = self.behaviour.predict(
-            code[None], (last, cells)
-        )
+
+        outputs, cells = self._state  # (trials, hypotheses, cells)
+        state = (outputs[rows] * goes_on[..., None], cells[rows] * goes_on[..., None])
+        predicted, state = self.behaviour.predict(code[None], state)
+        outputs[rows], cells[rows] = state
         self._predicted[rows] = predicted[0]
         self.code = self.code.index_copy(0, rows, code)
         self.error = self.error.index_copy(0, rows, errors.amin(1))
         self._recent[due] = np.concatenate([self._recent[due, 1:], code.numpy()[:, None]], axis=1)
-        self._heard[due] += 1
+        self._ticks_seen[due] += 1
         self.age[due] = TICK / 2
         self._decide()
 
     def recent(self, trial: int) -> Array:
         """(ticks, latent) the last codes seen without a break."""
-        return self._recent[trial, max(RECENT - self._heard[trial], 0) :]
+        return self._recent[trial, max(RECENT - self._ticks_seen[trial], 0) :]
 
     def _decide(self) -> None:
         odds = np.exp(self._evidence - self._evidence.max(axis=1, keepdims=True))
-        named, other = odds[:, :-1], odds[:, -1]
+        named = odds[:, :-1]  # (trials, actions)
+        other = odds[:, -1]
         self.belief = named / odds.sum(axis=1, keepdims=True)
         self.best = named.argmax(axis=1)  # the thesis's forced choice
         self.action = np.where(named.max(axis=1) > other, self.best, -1)
@@ -88,10 +94,11 @@ class Imagination:
     def __init__(self, behaviour: Behaviour, trials: int) -> None:
         self.behaviour = behaviour
         self.action = np.full(trials, -1)  # -1 where nothing is imagined
-        self._state = behaviour.rest(trials)
-        self._path = np.zeros((trials, 4, behaviour.output.out_features), np.float32)
+        self._state = behaviour.zero_state(trials)
+        self._path = np.zeros((trials, 4, behaviour.latent), np.float32)  # the spline's four codes
         self._phase = np.zeros(trials)  # ticks since the path's second code
-        self._tempo, self._manner = np.ones(trials), np.zeros_like(self._path[:, 0])
+        self._tempo = np.ones(trials)
+        self._style = np.zeros_like(self._path[:, 0])  # (trials, latent), added to every code
         self._drawn = np.full((trials, *behaviour.body_mean.shape), np.nan)
         self._offset = np.zeros_like(self._drawn)
 
@@ -99,7 +106,8 @@ class Imagination:
         self, action: Array, recognition: Recognition, body: Array, seconds: Array
     ) -> tuple[Array, bool]:
         """One frame. Returns the body with the imagined ones in their places, and whether a tick began."""
-        changed, active = action != self.action, action >= 0
+        changed = action != self.action
+        active = action >= 0
         begun = np.flatnonzero(changed & active)
         for row in begun.tolist():
             self._begin(row, action[row], recognition, seconds[row])
@@ -118,7 +126,8 @@ class Imagination:
 
     def code(self) -> Array:
         """(trials, latent) at this moment."""
-        return np.vecmat(self._phase[:, None] ** np.arange(4) @ CATMULL_ROM, self._path) + self._manner
+        powers = self._phase[:, None] ** np.arange(4)  # (trials, 4)
+        return np.vecmat(powers @ CATMULL_ROM, self._path) + self._style
 
     def _body(self) -> Array:
         return self.behaviour.body(tensor(self.code())).numpy()
@@ -126,12 +135,15 @@ class Imagination:
     def _begin(self, row: int, action: int, recognition: Recognition, seconds: float) -> None:
         """As of the frame before: from the last code seen, or from the one imagined under another action."""
         if self.action[row] >= 0:
-            start, late, seen = self.code()[row], 0, self._path[row, :0]
+            start = self.code()[row]
+            seen = self._path[row, :0]  # nobody to imitate
+            late = 0
         else:
-            start, seen = recognition.code[row].numpy(), recognition.recent(row)
+            start = recognition.code[row].numpy()
+            seen = recognition.recent(row)
             late = recognition.age[row] - seconds
-        self._tempo[row], self._manner[row] = self._imitate(seen, action)
-        self._path[row] = start - self._manner[row]
+        self._tempo[row], self._style[row] = self._imitate(seen, action)
+        self._path[row] = start - self._style[row]
         self._phase[row] = 2 + np.clip(late / TICK, 0, 2) * self._tempo[row]
         for part in self._state:
             part[row] = 0
@@ -140,28 +152,39 @@ class Imagination:
         """The tempo and the constant shift of the code with which the action best replays what was seen."""
         if len(seen) < FEWEST:
             return 1, 0
-        path, state = [tensor(seen[:1])], self.behaviour.rest(1)
-        for _ in range(2 * len(seen)):
-            code, state = self.behaviour.imagine(path[-1], torch.tensor([action]), state)
-            path.append(code)
-        codes, ticks = torch.cat(path).numpy(), np.arange(2, len(seen))  # it takes a tick to fall in
-        time = (TEMPOS[:, None, None] * ticks + SHIFTS[:, None]).clip(1)[..., None]
-        before = codes[time[..., 0].astype(int)]
-        miss = seen[ticks] - before - time % 1 * (codes[time[..., 0].astype(int) + 1] - before)
+        replay = self._replay(seen[:1], action, 2 * len(seen))  # (ticks, latent)
+        ticks = np.arange(2, len(seen))  # it takes a tick to fall in
+        time = (TEMPOS[:, None, None] * ticks + SHIFTS[:, None]).clip(1)  # (tempos, shifts, ticks)
+        before = replay[time.astype(int)]  # (tempos, shifts, ticks, latent), like the next two
+        after = replay[time.astype(int) + 1]
+        miss = seen[ticks] - before - time[..., None] % 1 * (after - before)
         unexplained = miss.var(axis=-2).sum(axis=-1)  # (tempos, shifts)
-        best = np.unravel_index((unexplained * HABIT[:, None]).argmin(), unexplained.shape)
-        if unexplained[best] > 0.6 * seen[ticks].var(axis=0).sum():  # something else was seen
+        cost = unexplained * TEMPO_PENALTY[:, None]
+        tempo, shift = np.unravel_index(cost.argmin(), cost.shape)
+        if unexplained[tempo, shift] > 0.6 * seen[ticks].var(axis=0).sum():  # something else was seen
             return 1, 0
-        return float(TEMPOS[best[0]]), miss[best].mean(axis=0)
+        return float(TEMPOS[tempo]), miss[tempo, shift].mean(axis=0)
+
+    def _replay(self, start: Array, action: int, ticks: int) -> Array:
+        """(1 + ticks, latent): the action, imagined from a (1, latent) code."""
+        codes = [tensor(start)]
+        state = self.behaviour.zero_state(1)
+        for _ in range(ticks):
+            code, state = self.behaviour.imagine(codes[-1], torch.tensor([action]), state)
+            codes.append(code)
+        return torch.cat(codes).numpy()
 
     def _catch_up(self) -> bool:
         """Runs the LSTM until every phase is within its path. Returns whether it ran."""
-        (last, cells), ran = self._state, False
+        outputs, cells = self._state
+        ran = False
         while len(due := np.flatnonzero(self._phase >= 1)):
-            rows, ran = torch.from_numpy(due), True
-            code, (last[rows], cells[rows]) = self.behaviour.imagine(
-                tensor(self._path[due, -1]), torch.from_numpy(self.action[due]), (last[rows], cells[rows])
-            )
+            rows = torch.from_numpy(due)
+            newest = tensor(self._path[due, -1])  # (rows, latent)
+            action = torch.from_numpy(self.action[due])
+            code, state = self.behaviour.imagine(newest, action, (outputs[rows], cells[rows]))
+            outputs[rows], cells[rows] = state
             self._path[due] = np.concatenate([self._path[due, 1:], code.numpy()[:, None]], axis=1)
             self._phase[due] -= 1
+            ran = True
         return ran

@@ -34,6 +34,7 @@ class Behaviour(nn.Module):
         self.lstm = nn.LSTM(latent + actions + 2, cells)
         self.output = nn.Linear(cells, latent)
         self.hypotheses = actions + 1
+        self.latent = latent
 
     def tensors(self) -> dict[str, Tensor]:
         return dict(self.state_dict())
@@ -58,29 +59,35 @@ class Behaviour(nn.Module):
         return self.vae.encode(whole(gestalt))[0]
 
     def decode(self, code: Tensor, cells: Mapping[str, int]) -> Gestalt:
-        return dict(zip(cells, self.vae.decode(code).split(list(cells.values()), -1), strict=True))
+        parts = self.vae.decode(code).split(list(cells.values()), -1)  # (..., points, cells) each
+        return dict(zip(cells, parts, strict=True))
 
     def body(self, code: Tensor) -> Tensor:
         """(..., points, dims) read linearly off the code, which is sharper than off the decoded posture."""
         return self.body_mean + (code @ self.body_weights).unflatten(-1, self.body_mean.shape)
 
-    def rest(self, *rows: int) -> State:
+    def zero_state(self, *rows: int) -> State:
         return torch.zeros(*rows, self.lstm.hidden_size), torch.zeros(*rows, self.lstm.hidden_size)
 
     def predict(self, codes: Tensor, state: State) -> tuple[Tensor, State]:
         """Open loop, under every action: (ticks, trials, latent) to the next codes, (ticks, trials,
         hypotheses, latent). The state is (trials, hypotheses, cells)."""
         ticks, trials, _ = codes.shape
-        rows = (ticks, trials, self.hypotheses, -1)
-        inputs = torch.cat([codes[:, :, None].expand(rows), self._cues[:-1].expand(rows)], -1).flatten(1, 2)
-        outputs, (last, cells) = self.lstm(inputs, tuple(part.flatten(0, 1)[None] for part in state))
-        return self.output(outputs).view(rows), (last.view(rows[1:]), cells.view(rows[1:]))
+        rows = (trials, self.hypotheses, -1)
+        codes = codes[:, :, None].expand(ticks, *rows)
+        cues = self._cues[:-1].expand(ticks, *rows)
+        inputs = torch.cat([codes, cues], -1).flatten(1, 2)  # (ticks, trials · hypotheses, inputs)
+        flat_state = tuple(part.flatten(0, 1)[None] for part in state)  # (1, trials · hypotheses, cells)
+        outputs, (last, cells) = self.lstm(inputs, flat_state)
+        predicted = self.output(outputs).view(ticks, *rows)
+        return predicted, (last.view(rows), cells.view(rows))
 
     def imagine(self, code: Tensor, action: Tensor, state: State) -> tuple[Tensor, State]:
         """Closed loop, one tick: (rows, latent) and (rows,) actions to the next codes."""
-        inputs = torch.cat([code, self._cues[action] + self._cues[-1]], -1)
-        last, cells = torch.lstm_cell(inputs, state, *self.lstm.parameters())
-        return self.output(last), (last, cells)
+        cues = self._cues[action] + self._cues[-1]  # the action, and "imagined"
+        inputs = torch.cat([code, cues], -1)
+        outputs, cells = torch.lstm_cell(inputs, state, *self.lstm.parameters())
+        return self.output(outputs), (outputs, cells)
 
 
 def whole(gestalt: Gestalt) -> Tensor:

@@ -47,7 +47,8 @@ class BodyModel:
 
     def upright(self, aligned: Array) -> tuple[Array, Array]:
         """Euler angles and origin, (..., 3) each: canonical = R(angles) · (aligned - origin)."""
-        answer = upright_inputs(aligned - self.template, self.upright_features) @ self.upright_weights
+        inputs = upright_inputs(aligned - self.template, self.upright_features)
+        answer = inputs @ self.upright_weights  # (..., 6)
         return answer[..., :3], answer[..., 3:]
 
 
@@ -55,25 +56,31 @@ class Mixture:
     """The components, widened along the seven directions in which a wrong view moves a posture."""
 
     def __init__(self, shares: Array, means: Array, covariances: Array) -> None:
-        view = _view_directions(means.reshape(len(means), -1, 3)) * VIEW_SPREAD
-        self.means, self.log_shares = means.astype(float), np.log(shares)
-        self.covariances = covariances + view @ view.mT
+        postures = means.reshape(len(means), -1, 3)  # (components, joints, 3)
+        view = _view_directions(postures) * VIEW_SPREAD  # (components, joints · 3, 7)
+        self.means = means.astype(float)
+        self.log_shares = np.log(shares)
+        self.covariances = covariances + view @ view.mT  # (components, joints · 3, joints · 3)
         self.precisions = np.linalg.inv(self.covariances).astype(np.float32)
-        by_joint = self.precisions.diagonal(axis1=1, axis2=2).reshape(len(means), -1, 3).mean(axis=-1)
+        diagonal = self.precisions.diagonal(axis1=1, axis2=2)  # (components, joints · 3)
+        by_joint = diagonal.reshape(postures.shape).mean(axis=-1)  # (components, joints)
         self.looseness = np.repeat(1 / by_joint, 3, axis=1)  # each joint's variance, given the others
-        self.log_heights = self.log_shares - np.linalg.slogdet(2 * np.pi * self.covariances)[1] / 2
+        _, log_determinants = np.linalg.slogdet(2 * np.pi * self.covariances)
+        self.log_heights = self.log_shares - log_determinants / 2  # (components,)
 
     def pulls(self, postures: Array) -> tuple[Array, Array]:
         """(n, joints, 3) to Σ⁻¹·(x - μ) as (components, n, joints · 3), and Mahalanobis distances²."""
         flat = postures.reshape(len(postures), -1).astype(np.float32)
-        offsets = flat - self.means[:, None].astype(np.float32)
+        offsets = flat - self.means[:, None].astype(np.float32)  # (components, n, joints · 3)
         pulls = offsets @ self.precisions
         return pulls, np.vecdot(pulls, offsets)
 
 
 def upright_inputs(offsets: Array, features: Array) -> Array:
-    flat = offsets.reshape(*offsets.shape[:-2], -1)
-    return np.concatenate([np.tanh(flat @ features), flat / 20, np.ones_like(flat[..., :1])], axis=-1)
+    flat = offsets.reshape(*offsets.shape[:-2], -1)  # (..., joints · 3)
+    hidden = np.tanh(flat @ features)  # (..., features)
+    constant = np.ones_like(flat[..., :1])
+    return np.concatenate([hidden, flat / 20, constant], axis=-1)
 
 
 def _view_directions(postures: Array) -> Array:

@@ -28,37 +28,57 @@ CHUNK = 2000  # postures at a time, to bound the memory
 
 def fit_body(clips: Sequence[Motion], seed: int = 0, progress: Progress = silent) -> BodyModel:
     """Takes canonical clips that hold just the model's points."""
-    points, rng = clips[0].points, np.random.default_rng(seed)
-    takes = [_with_extent(_whole_frames(clip), clip.name) for clip in clips]
-    frames = sum(map(len, takes))
-    wobble = _wobble(takes, [clip.rate for clip in clips])
-    parents = _tree(points, wobble, distances(takes[0][0]))
-    children = np.flatnonzero(parents >= 0)
+    points = clips[0].points
+    rng = np.random.default_rng(seed)
+    recorded = [_with_extent(_whole_frames(clip), clip.name) for clip in clips]  # (frames, joints, 3) each
+    frames = sum(map(len, recorded))
+    wobble = _wobble(recorded, [clip.rate for clip in clips])  # (joints, joints)
+    parents = _tree(points, wobble, distances(recorded[0][0]))
 
-    def lengths(postures: Array) -> Array:
-        return np.linalg.norm(postures[:, children] - postures[:, parents[children]], axis=-1)
-
-    # Long clips count for more, but not in proportion.
-    odds = np.concatenate([np.full(len(take), len(take) ** -0.5) for take in takes])
-    postures = rng.choice(np.concatenate(takes), min(MOST_SAMPLES, 12 * frames), p=odds / odds.sum())
+    postures = _sample(recorded, min(MOST_SAMPLES, 12 * frames), rng)  # (samples, joints, 3)
     if points == JOINTS:
         postures = varied(postures, rng)
-    size = lengths(postures).sum(axis=1)
+    size = _link_lengths(postures, parents).sum(axis=1)  # (samples,)
     postures = postures * (size.mean() / size)[:, None, None]
 
     template, steadiness = _template(postures[:CHUNK])
     rotation, scale, translation = fit_similarity(postures, template, steadiness)
     aligned = scale[:, None, None] * postures @ rotation.mT + translation[:, None]
     components = int(np.clip(frames // FRAMES_PER_COMPONENT, 1, MOST_COMPONENTS))
-    mixture = _fit_mixture(aligned, components, rng, progress)
+    shares, means, covariances = _fit_mixture(aligned, components, rng, progress)
 
-    rough = aligned[: 5 * CHUNK] + rng.normal(0, FLOOR_CM / 2, aligned[: 5 * CHUNK].shape)
-    log_distances = np.log(distances(rough[: 2 * CHUNK]) + FLOOR_CM)
-    link_covariance = np.cov(np.log(lengths(rough) + FLOOR_CM).T)
-    pairs = log_distances.mean(axis=0), log_distances.std(axis=0), wobble, link_covariance
-    upright = _fit_upright(aligned - template, rotation, translation, rng)
-    floats = [part.astype(np.float32) for part in (*mixture, *pairs, *upright)]
-    return BodyModel(template, steadiness, parents, np.array(mirror_order(points)), *floats)
+    noisy = aligned[: 5 * CHUNK]
+    noisy = noisy + rng.normal(0, FLOOR_CM / 2, noisy.shape)
+    log_distances = np.log(distances(noisy[: 2 * CHUNK]) + FLOOR_CM)  # (samples, joints, joints)
+    log_lengths = np.log(_link_lengths(noisy, parents) + FLOOR_CM)  # (samples, links)
+    upright_features, upright_weights = _fit_upright(aligned - template, rotation, translation, rng)
+    return BodyModel(
+        template=template,
+        steadiness=steadiness,
+        parents=parents,
+        twins=np.array(mirror_order(points)),
+        shares=shares.astype(np.float32),
+        means=means.astype(np.float32),
+        covariances=covariances.astype(np.float32),
+        pair_mean=log_distances.mean(axis=0).astype(np.float32),
+        pair_spread=log_distances.std(axis=0).astype(np.float32),
+        pair_wobble=wobble.astype(np.float32),
+        link_covariance=np.cov(log_lengths.T).astype(np.float32),
+        upright_features=upright_features.astype(np.float32),
+        upright_weights=upright_weights.astype(np.float32),
+    )
+
+
+def _sample(recorded: Sequence[Array], count: int, rng: np.random.Generator) -> Array:
+    """Long clips count for more, but not in proportion."""
+    odds = np.concatenate([np.full(len(postures), len(postures) ** -0.5) for postures in recorded])
+    return rng.choice(np.concatenate(recorded), count, p=odds / odds.sum())
+
+
+def _link_lengths(postures: Array, parents: Array) -> Array:
+    """(n, joints, 3) to (n, links)."""
+    children = np.flatnonzero(parents >= 0)
+    return np.linalg.norm(postures[:, children] - postures[:, parents[children]], axis=-1)
 
 
 def _whole_frames(clip: Motion) -> Array:
@@ -68,8 +88,10 @@ def _whole_frames(clip: Motion) -> Array:
         return clip.positions
     if missing.all(axis=0).any():
         raise GestaltError(f"{clip.name}: {clip.points[missing.all(axis=0).argmax()]} is never seen")
-    guessed = np.max([distance_transform_edt(track) for track in missing.T], axis=0) / clip.rate
-    return bridged(clip.positions)[guessed <= max(BRIDGE_SECONDS, np.quantile(guessed, 0.2))]
+    unseen = [distance_transform_edt(gaps) for gaps in missing.T]  # (points, frames) to the nearest sighting
+    seconds = np.max(unseen, axis=0) / clip.rate  # (frames,)
+    longest = max(BRIDGE_SECONDS, np.quantile(seconds, 0.2))
+    return bridged(clip.positions)[seconds <= longest]
 
 
 def _with_extent(postures: Array, name: str) -> Array:
@@ -80,13 +102,15 @@ def _with_extent(postures: Array, name: str) -> Array:
     return postures[extended]
 
 
-def _wobble(takes: Sequence[Array], rates: Sequence[float]) -> Array:
+def _wobble(recorded: Sequence[Array], rates: Sequence[float]) -> Array:
     """The root mean variance of each distance within a second."""
     variances = []
-    for take, rate in zip(takes, rates, strict=True):
-        second = max(2, round(rate))
-        for start in range(0, len(take), second):
-            variances.append(distances(take[start : start + second : max(1, second // 15)]).var(axis=0))
+    for postures, rate in zip(recorded, rates, strict=True):
+        second = max(2, round(rate))  # in frames
+        stride = max(1, second // 15)
+        for start in range(0, len(postures), second):
+            window = postures[start : start + second : stride]
+            variances.append(distances(window).var(axis=0))  # (joints, joints)
     return np.sqrt(np.mean(variances, axis=0))
 
 
@@ -101,13 +125,15 @@ def _tree(points: tuple[str, ...], wobble: Array, lengths: Array) -> Array:
 
 def _template(postures: Array) -> tuple[Array, Array]:
     """Generalised Procrustes analysis, with more weight on the joints that stray least."""
-    template, steadiness = postures.mean(axis=0), np.ones(postures.shape[1])
+    template = postures.mean(axis=0)  # (joints, 3)
+    steadiness = np.ones(postures.shape[1])
     size = template.std()
     for _ in range(4):
         rotation, scale, translation = fit_similarity(postures, template, steadiness)
         aligned = scale[:, None, None] * postures @ rotation.mT + translation[:, None]
-        template = aligned.mean(axis=0) * size / aligned.mean(axis=0).std()
-        variance = aligned.var(axis=0).sum(axis=-1)
+        mean = aligned.mean(axis=0)
+        template = mean * size / mean.std()
+        variance = aligned.var(axis=0).sum(axis=-1)  # (joints,)
         steadiness = 1 / (variance + np.median(variance) / 2 + FLOOR_CM**2)
     return template, steadiness / steadiness.sum()
 
@@ -116,27 +142,36 @@ def _fit_mixture(
     aligned: Array, components: int, rng: np.random.Generator, progress: Progress
 ) -> tuple[Array, Array, Array]:
     """Hard expectation-maximisation, begun from the cells around randomly chosen postures."""
-    flat = aligned.reshape(len(aligned), -1)
-    seeds = rng.choice(flat, components, replace=False)
-    member = (flat @ seeds.T - (seeds**2).sum(axis=1) / 2).argmax(axis=1)
+    flat = aligned.reshape(len(aligned), -1)  # (samples, joints · 3)
+    centres = rng.choice(flat, components, replace=False)
+    nearness = flat @ centres.T - (centres**2).sum(axis=1) / 2  # (samples, components)
+    member = nearness.argmax(axis=1)
     for done in range(ROUNDS):
         progress(done / ROUNDS, "Fitting the postures")
-        mixture = Mixture(*_moments(flat, member))
-        chunks = (aligned[start : start + CHUNK // 8] for start in range(0, len(flat), CHUNK // 8))
-        member = np.concatenate(
-            [(mixture.log_heights - mixture.pulls(c)[1].T / 2).argmax(axis=1) for c in chunks]
-        )
+        member = _likeliest(Mixture(*_moments(flat, member)), aligned)
     return _moments(flat, member)
 
 
+def _likeliest(mixture: Mixture, aligned: Array) -> Array:
+    """(samples,) each posture's component."""
+    members = []
+    for start in range(0, len(aligned), CHUNK // 8):
+        _, squared = mixture.pulls(aligned[start : start + CHUNK // 8])  # (components, n)
+        members.append((mixture.log_heights - squared.T / 2).argmax(axis=1))
+    return np.concatenate(members)
+
+
 def _moments(flat: Array, member: Array) -> tuple[Array, Array, Array]:
+    """The share, mean and covariance of each component that has members."""
+    width = flat.shape[1]
     groups = [flat[member == component] for component in np.unique(member)]
     counts = np.array([len(group) for group in groups])
-    own = np.array([np.cov(group.T, bias=True) for group in groups])
+    means = np.array([group.mean(axis=0) for group in groups])  # (components, width)
+    own = np.array([np.cov(group.T, bias=True) for group in groups])  # (components, width, width)
     pooled = np.average(own, axis=0, weights=counts)
-    shrinkage = np.maximum(SHRINKAGE, flat.shape[1] / (flat.shape[1] + counts))[:, None, None]
-    covariances = (1 - shrinkage) * own + shrinkage * pooled + FLOOR_CM**2 * np.eye(flat.shape[1])
-    return counts / counts.sum(), np.array([group.mean(axis=0) for group in groups]), covariances
+    shrinkage = np.maximum(SHRINKAGE, width / (width + counts))[:, None, None]
+    covariances = (1 - shrinkage) * own + shrinkage * pooled + FLOOR_CM**2 * np.eye(width)
+    return counts / counts.sum(), means, covariances
 
 
 def _fit_upright(
@@ -154,6 +189,8 @@ def _fit_upright(
     )
     width = offsets[0].size
     features = rng.normal(0, 1 / (np.sqrt(width) * (offsets.std() + FLOOR_CM)), (width, 256))
-    inputs = upright_inputs(offsets + rng.normal(0, FLOOR_CM, offsets.shape), features)
+    noisy = offsets + rng.normal(0, FLOOR_CM, offsets.shape)
+    inputs = upright_inputs(noisy, features)  # (samples, inputs)
+    wanted = np.hstack([angles, origin])  # (samples, 6)
     gram = inputs.T @ inputs + 1e-4 * len(inputs) * np.eye(inputs.shape[1])
-    return features, np.linalg.solve(gram, inputs.T @ np.hstack([angles, origin]))
+    return features, np.linalg.solve(gram, inputs.T @ wanted)

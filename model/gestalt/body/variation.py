@@ -21,38 +21,51 @@ GIRDLES = {
 }
 LIMBS = {"shoulder": ("elbow", "wrist"), "hip": ("knee", "ankle")}
 UPPER_BODY = [AT[joint] for joint in JOINTS if not joint.endswith(("pelvis", "hip", "knee", "ankle"))]
-BORROWED = {"shoulder": 0.25, "hip": 0.1}  # the share of limbs that are taken from another posture
+SWAPPED = {"shoulder": 0.25, "hip": 0.1}  # the share of limbs that are taken from another posture
 SWING_DEGREES = {"shoulder": 14, "hip": 8}
 BEND_DEGREES = 5
 LENGTH_SPREAD = 0.06
 OTHER_RIGS = 0.25  # the share of bodies whose trunk is built otherwise than in Vicon's skeleton
 
 
-def varied(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float] = BORROWED) -> Array:
+def varied(postures: Array, rng: np.random.Generator, swapped: Mapping[str, float] = SWAPPED) -> Array:
     """Equal seeds vary equally many postures alike, so that a movement can be varied frame by frame."""
     flipped = rng.random((len(postures), 1, 1)) < 0.5
     postures = np.where(flipped, mirrored(postures, JOINTS), postures).astype(float)
-    return _rerigged(_reproportioned(_reposed(postures, rng, borrowed), rng), rng)
+    postures = _reposed(postures, rng, swapped)
+    postures = _reproportioned(postures, rng)
+    return _rerigged(postures, rng)
 
 
-def _reposed(postures: Array, rng: np.random.Generator, borrowed: Mapping[str, float]) -> Array:
-    count, result = len(postures), postures.copy()
+def _reposed(postures: Array, rng: np.random.Generator, swapped: Mapping[str, float]) -> Array:
+    """Swings and bends each limb, the head and the trunk a little."""
+    count = len(postures)
+    result = postures.copy()
     for root, limb in LIMBS.items():
         for side in SIDES:
-            base, ends = [AT[f"{side}_{root}"]], [AT[f"{side}_{joint}"] for joint in limb]
-            reach = postures[:, ends] - postures[:, base]
-            takers = np.flatnonzero(rng.random(count) < borrowed[root])
-            givers, girdle = rng.integers(count, size=len(takers)), postures[:, GIRDLES[root]]
-            turn, _, _ = fit_similarity(girdle[givers], girdle[takers], np.ones(girdle.shape[1]))
-            theirs = np.diff(reach[givers], axis=1, prepend=0) @ turn.mT
-            own = np.diff(reach[takers], axis=1, prepend=0)
-            reach[takers] = np.cumsum(theirs * _length(own) / _length(theirs), axis=1)
+            base = postures[:, [AT[f"{side}_{root}"]]]  # (n, 1, 3)
+            ends = [AT[f"{side}_{joint}"] for joint in limb]
+            reach = postures[:, ends] - base  # (n, 2, 3)
+            reach = _swapped(reach, postures[:, GIRDLES[root]], swapped[root], rng)
             reach = reach @ _small_turns(SWING_DEGREES[root], count, rng)
-            reach[:, 1:] = reach[:, :1] + np.diff(reach, axis=1) @ _small_turns(BEND_DEGREES, count, rng)
-            result[:, ends] = postures[:, base] + reach
-    for base, part in (([AT["chest"]], [AT["head"]]), ([AT["pelvis"]], UPPER_BODY)):
-        turn = _small_turns(BEND_DEGREES, count, rng)
-        result[:, part] = result[:, base] + (result[:, part] - result[:, base]) @ turn
+            lower_bone = np.diff(reach, axis=1) @ _small_turns(BEND_DEGREES, count, rng)  # (n, 1, 3)
+            reach[:, 1:] = reach[:, :1] + lower_bone
+            result[:, ends] = base + reach
+    for joint, part in (("chest", [AT["head"]]), ("pelvis", UPPER_BODY)):
+        base = result[:, [AT[joint]]]
+        result[:, part] = base + (result[:, part] - base) @ _small_turns(BEND_DEGREES, count, rng)
+    return result
+
+
+def _swapped(reach: Array, girdle: Array, share: float, rng: np.random.Generator) -> Array:
+    """That share of the (n, 2, 3) limbs point as another posture's do, and keep their own lengths."""
+    takers = np.flatnonzero(rng.random(len(reach)) < share)
+    givers = rng.integers(len(reach), size=len(takers))
+    turn, _, _ = fit_similarity(girdle[givers], girdle[takers], np.ones(girdle.shape[1]))  # (takers, 3, 3)
+    bones = np.diff(reach, axis=1, prepend=0)  # (n, 2, 3)
+    theirs = bones[givers] @ turn.mT
+    result = reach.copy()
+    result[takers] = np.cumsum(theirs * _length(bones[takers]) / _length(theirs), axis=1)
     return result
 
 
@@ -65,17 +78,21 @@ def _small_turns(degrees: float, count: int, rng: np.random.Generator) -> Array:
 def _reproportioned(postures: Array, rng: np.random.Generator) -> Array:
     """Both sides of a body change alike, but for a little."""
     shape = postures.shape[:2]
-    alike = rng.normal(0, LENGTH_SPREAD, shape)[:, np.minimum(TWINS, np.arange(len(JOINTS)))]
-    stretch = np.exp(alike + rng.normal(0, LENGTH_SPREAD / 4, shape))[..., None]
+    first_twin = np.minimum(TWINS, np.arange(len(JOINTS)))
+    alike = rng.normal(0, LENGTH_SPREAD, shape)[:, first_twin]  # (n, joints)
+    unlike = rng.normal(0, LENGTH_SPREAD / 4, shape)
+    factor = np.exp(alike + unlike)[..., None]  # of the bone that ends at each joint
     result = postures.copy()
-    for parent, child in ((AT[a], AT[b]) for a, b in BONES):
-        result[:, child] = result[:, parent] + stretch[:, child] * (postures[:, child] - postures[:, parent])
+    for parent, child in BONES:
+        bone = postures[:, AT[child]] - postures[:, AT[parent]]  # (n, 3)
+        result[:, AT[child]] = result[:, AT[parent]] + factor[:, AT[child]] * bone
     return result
 
 
 def _rerigged(postures: Array, rng: np.random.Generator) -> Array:
     """Rigs agree on the limbs, but not on the trunk's length and breadth, nor on where its points sit."""
-    result, count = postures.copy(), len(postures)
+    count = len(postures)
+    result = postures.copy()
     other = rng.random((count, 1)) < OTHER_RIGS
 
     def middle(joint: str) -> Array:
@@ -84,17 +101,20 @@ def _rerigged(postures: Array, rng: np.random.Generator) -> Array:
     def amount(least: float, most: float) -> Array:
         return other * rng.uniform(least, most, (count, 1))
 
-    result[:, UPPER_BODY] += (amount(-0.25, 0.15) * (middle("shoulder") - middle("hip")))[:, None]
+    trunk = middle("shoulder") - middle("hip")  # (n, 3)
+    result[:, UPPER_BODY] += (amount(-0.25, 0.15) * trunk)[:, None]
     for root, widening in (("shoulder", amount(-0.35, 0.15)), ("hip", amount(-0.3, 0.5))):
         outward = widening * (result[:, AT[f"left_{root}"]] - middle(root))
         for side, sign in zip(SIDES, (1, -1), strict=True):
-            result[:, [AT[f"{side}_{joint}"] for joint in (root, *LIMBS[root])]] += sign * outward[:, None]
+            limb = [AT[f"{side}_{joint}"] for joint in (root, *LIMBS[root])]
+            result[:, limb] += sign * outward[:, None]
     for joint, goal, share in (
         ("pelvis", middle("hip"), amount(0.0, 1.0)),
         ("chest", middle("shoulder"), amount(-1.0, 1.6)),
         ("head", middle("shoulder"), amount(-0.2, 0.55)),
     ):
-        result[:, AT[joint]] += share * (goal - result[:, AT[joint]]) + other * rng.normal(0, 1.5, (count, 3))
+        noise = other * rng.normal(0, 1.5, (count, 3))
+        result[:, AT[joint]] += share * (goal - result[:, AT[joint]]) + noise
     return result
 
 

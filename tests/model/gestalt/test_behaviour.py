@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from model.gestalt.behaviour.network import TICK
-from model.gestalt.behaviour.stretches import FINE, cycle, track, typical
+from model.gestalt.behaviour.cycles import smooth_cycle, typical_cycle
+from model.gestalt.behaviour.sequences import SAMPLE_RATE, trajectory
 from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.codes import Codes
 from model.motion.motion import Motion
@@ -27,24 +27,24 @@ def fit(clip, seed=0):
     return fit_behaviour([clip], Codes.fit([clip], settings.codes), ["swing"], settings, silent, {})
 
 
-def test_a_track_depends_on_neither_frame_rate_nor_short_gaps():
+def test_a_trajectory_depends_on_neither_frame_rate_nor_short_gaps():
     gappy = swinging(rate=240)
     gappy.positions[100:110, 0] = np.nan
-    assert np.allclose(track(swinging(rate=50))[:200], track(gappy)[:200], atol=0.1)
+    assert np.allclose(trajectory(swinging(rate=50))[:200], trajectory(gappy)[:200], atol=0.1)
 
 
 def test_the_cycle_is_a_whole_number_of_periods_and_leaves_out_standing():
-    moving = track(swinging(2.4))
-    found = cycle(np.concatenate([moving[[0] * 200], moving, moving[[-1] * 200]]))
-    periods = len(found) * TICK / FINE / 1.2
+    moving = trajectory(swinging(2.4))
+    found = smooth_cycle(np.concatenate([moving[[0] * 200], moving, moving[[-1] * 200]]))
+    periods = len(found) / SAMPLE_RATE / 1.2
     assert periods == pytest.approx(round(periods), abs=0.06)
     assert found[:, 0, 0].std() == pytest.approx(10 / np.sqrt(2), rel=0.1)
     assert np.abs(found[0] - found[-1]).max() < 1.2 * np.abs(np.diff(found, axis=0)).max()
 
 
 def test_the_typical_cycle_is_no_extreme():
-    cycles = [cycle(track(swinging(size=size))) for size in (30, 10, 3)]
-    assert typical(cycles) is cycles[1]
+    cycles = [smooth_cycle(trajectory(swinging(size=size))) for size in (30, 10, 3)]
+    assert typical_cycle(cycles) is cycles[1]
 
 
 def test_the_seed_alone_decides_the_weights():

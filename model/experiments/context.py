@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from model.arrays import Array
-from model.experiments.workshop import Workshop
+from model.experiments.job_cache import JobCache
 from model.gestalt.files import save_model
 from model.gestalt.model import GestaltModel
 from model.motion.recordings import Recordings
@@ -21,7 +21,7 @@ Arrays = dict[str, Array]
 @dataclass(frozen=True)
 class Context:
     recordings: Recordings  # one that is missing raises a GestaltError, and the report says so
-    workshop: Workshop
+    cache: JobCache
     quick: bool = False
     progress: Progress = silent  # runs from 0 to 1 in each call that does work
 
@@ -46,7 +46,7 @@ class Context:
 
     def each(self, job: Callable[..., Mapping[str, Any]], calls: Iterable[Sequence[Any]]) -> list[Arrays]:
         """Like `map`, for results that differ in shape."""
-        files = self.workshop.make(_save_arrays, ".npz", [(job, *call) for call in calls], self.progress)
+        files = self.cache.files(_save_arrays, ".npz", [(job, *call) for call in calls], self.progress)
         return [_load_arrays(file) for file in files]
 
     def networks(self, train: Callable[..., GestaltModel], *arguments: Any) -> list[Path]:
@@ -55,7 +55,7 @@ class Context:
 
     def trained(self, calls: Iterable[Sequence[Any]]) -> list[Path]:
         """The model file of each (train, *arguments)."""
-        return self.workshop.make(_save_network, ".safetensors", calls, self.progress)
+        return self.cache.files(_save_network, ".safetensors", calls, self.progress)
 
 
 def _save_arrays(path: Path, job: Callable[..., Mapping[str, Any]], *arguments: Any) -> None:

@@ -20,18 +20,19 @@ class Occupied(FileError):
     """Writing would replace something that the user may want to keep."""
 
 
-class Folder:
+class OutputFolder:
     """`request` tells runs apart. A finished run's files give way only to the same request, or to `force`."""
 
     def __init__(self, path: Path, request: object, force: bool = False) -> None:
-        self.path, self._force = path.resolve(), force
+        self.path = path.resolve()
+        self._force = force
         if self.path.exists() and not self.path.is_dir():
             raise FileError(path, "is a file; name a folder")
         code = code_fingerprint()
         self.steps = self.path / STATE / f"steps-{code}"
         self._request = _digest(f"{code} {request}".encode())
-        self._ledger = self.path / STATE / "written.json"
-        finished, self._written = self._read_ledger()
+        self._manifest = self.path / STATE / "written.json"
+        finished, self._written = self._read_manifest()
         if finished not in ("", self._request) and self._ours() and not force:
             raise Occupied(path, "holds the results of another run; choose another folder, or use --force")
 
@@ -54,12 +55,12 @@ class Folder:
         self.reserve(files)
         stale = self._ours() - set(files)
         written = {(name, _digest(content)) for name, content in files.items()}
-        self._write_ledger("", self._written | written)  # so that an interruption disowns nothing
+        self._write_manifest("", self._written | written)  # so that an interruption disowns nothing
         for name, content in files.items():
             write_bytes(self.path / name, content)
         for name in stale:
             (self.path / name).unlink()
-        self._write_ledger(self._request if finished else "", written)
+        self._write_manifest(self._request if finished else "", written)
 
     def _ours(self) -> set[str]:
         paths = {(name, digest): (self.path / name).resolve() for name, digest in self._written}
@@ -69,15 +70,15 @@ class Folder:
             if path.is_relative_to(self.path) and path.is_file() and _digest(path.read_bytes()) == digest
         }
 
-    def _read_ledger(self) -> tuple[str, set[tuple[str, str]]]:
+    def _read_manifest(self) -> tuple[str, set[tuple[str, str]]]:
         try:
-            ledger = json.loads(self._ledger.read_bytes())
-            return ledger["finished"], {(str(name), str(digest)) for name, digest in ledger["files"]}
+            manifest = json.loads(self._manifest.read_bytes())
+            return manifest["finished"], {(str(name), str(digest)) for name, digest in manifest["files"]}
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return "", set()  # then nothing in the folder is ours
 
-    def _write_ledger(self, finished: str, written: set[tuple[str, str]]) -> None:
-        write_bytes(self._ledger, json.dumps({"finished": finished, "files": sorted(written)}).encode())
+    def _write_manifest(self, finished: str, written: set[tuple[str, str]]) -> None:
+        write_bytes(self._manifest, json.dumps({"finished": finished, "files": sorted(written)}).encode())
         self._written = written
 
 

@@ -16,10 +16,10 @@ import matplotlib
 from model.errors import GestaltError
 from model.experiments.catalogue import Experiment, choose
 from model.experiments.context import Context
-from model.experiments.folder import Folder
+from model.experiments.folder import OutputFolder
+from model.experiments.job_cache import JobCache
 from model.experiments.plots import STYLE
 from model.experiments.report import CONTENTS, PAGE, RESULTS, Chapter, figure_files, report_files, summary
-from model.experiments.workshop import Workshop
 from model.motion.recordings import Recordings
 from model.progress import Cancelled, Progress, silent
 
@@ -54,17 +54,17 @@ def run_experiments(
 ) -> Report:
     """Runs the named experiments, or all. Called again after an interruption, it goes on from there."""
     experiments = choose(names)
-    folder = Folder(out, ([experiment.name for experiment in experiments], quick, data), force)
+    folder = OutputFolder(out, ([experiment.name for experiment in experiments], quick, data), force)
     folder.reserve([PAGE, RESULTS, CONTENTS])
     tasks = {experiment.name: partial(_chapter, experiment) for experiment in experiments}
-    chapters = conduct(tasks, folder, jobs, progress, data, quick)
+    chapters = run_tasks(tasks, folder, jobs, progress, data, quick)
     folder.publish(report_files(chapters, quick), finished=not any(chapter.problem for chapter in chapters))
     return Report(out / PAGE, summary(chapters), chapters)
 
 
-def conduct(
+def run_tasks(
     tasks: Mapping[str, Callable[[Context], T]],
-    folder: Folder,
+    folder: OutputFolder,
     jobs: int,
     progress: Progress,
     data: Path | None = None,
@@ -77,15 +77,15 @@ def conduct(
     folder.begin()
     workers = 0 if jobs == 1 else jobs or min(joblib.cpu_count(), MAX_WORKERS)
     stopped = Event()
-    meters = [_Meter(name, stopped) for name in tasks]
+    tracked = [_TaskProgress(name, stopped) for name in tasks]
     with (
         matplotlib.rc_context(STYLE),
         ThreadPoolExecutor(workers + 1) as threads,
-        Workshop(folder.steps, workers) as workshop,
+        JobCache(folder.steps, workers) as cache,
     ):
         # The recordings' progress is not shown, but lets a download be cancelled.
-        context = Context(Recordings(data, _Meter("", stopped).update), workshop, quick)
-        futures = {threads.submit(m.run, tasks[m.name], context): m for m in meters}
+        context = Context(Recordings(data, _TaskProgress("", stopped).update), cache, quick)
+        futures = {threads.submit(task.run, tasks[task.name], context): task for task in tracked}
         try:
             _watch(futures, progress)
         finally:
@@ -93,12 +93,15 @@ def conduct(
     return [future.result() for future in futures]
 
 
-class _Meter:
+class _TaskProgress:
     """A task's progress. It has an unknown number of stages, so each fills half of what is left."""
 
     def __init__(self, name: str, stopped: Event) -> None:
-        self.name, self.doing, self.share = name, name, 0.0
-        self._stopped, self._stages = stopped, 0
+        self.name = name
+        self.doing = name
+        self.share = 0.0
+        self._stopped = stopped
+        self._stages = 0
 
     def run(self, task: Callable[[Context], T], context: Context) -> T:
         self.update(0, "starting")
@@ -109,13 +112,15 @@ class _Meter:
     def update(self, share: float, doing: str) -> None:
         if self._stopped.is_set():
             raise Cancelled
-        self.share, self.doing = 1 - (1 - share / 2) * 0.5**self._stages, f"{self.name}: {doing}"
+        self.share = 1 - (1 - share / 2) * 0.5**self._stages
+        self.doing = f"{self.name}: {doing}"
         self._stages += share == 1
 
 
-def _watch(futures: Mapping[Future[T], _Meter], progress: Progress) -> None:
+def _watch(futures: Mapping[Future[T], _TaskProgress], progress: Progress) -> None:
     while waiting := [future for future in futures if not future.done()]:
-        progress(sum(meter.share for meter in futures.values()) / len(futures), futures[waiting[0]].doing)
+        share = sum(task.share for task in futures.values()) / len(futures)
+        progress(share, futures[waiting[0]].doing)
         wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
 
 
@@ -123,7 +128,9 @@ def _chapter(experiment: Experiment, context: Context) -> Chapter:
     """One experiment's failure does not cost the others' results."""
     try:
         result = import_module(experiment.module).run(context)
-        files = context.workshop.each(figure_files, result.figures)
+        workers = context.cache.workers
+        figures = result.figures
+        files = workers.map(figure_files, figures) if workers else list(map(figure_files, figures))
     except Cancelled:
         raise
     except GestaltError as error:

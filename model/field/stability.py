@@ -30,7 +30,7 @@ class Pulse:
         return bool(self.growths[0].real < 0)
 
 
-def question(settings: FieldSettings, learned_cycle: float) -> FieldSettings:
+def analysed_settings(settings: FieldSettings, learned_cycle: float) -> FieldSettings:
     """The settings to analyse. Dots count as forward play, and what cannot matter is made alike."""
     dots = {"play": "forward", "cycle": learned_cycle} if settings.drive == "dots" else {}
     alike = {"drive": "idealised", "learned_from": "loaded motion", "noise": 0, "rate_fatigue": 0}

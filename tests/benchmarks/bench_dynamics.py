@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from model.experiments.patterns.watching import shown, watch
+from model.experiments.patterns.protocol import shown, watch
 from model.field.follower import FieldFollower
 from model.field.stability import locked_pulse
 from model.motion.files import load_clip

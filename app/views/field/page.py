@@ -19,7 +19,7 @@ from app.views.plots import make_board
 from model.arrays import Array
 from model.field.follower import SAMPLE, FieldFollower, FieldState, at_rest
 from model.field.rivalry import TOWARD
-from model.field.stability import question
+from model.field.stability import analysed_settings
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.settings.run import RunSettings
@@ -62,7 +62,7 @@ class FieldPage(Page):
 
     def draw(self, moment: Moment) -> None:
         self.moment, state = moment, moment.state
-        self.analyst.ask(question(self.session.settings.field, state.cycle))
+        self.analyst.ask(analysed_settings(self.session.settings.field, state.cycle))
         self.activity.draw(state, self._predicted_edge(state, moment.settings))
         self.readings.draw(moment)
         self.rivalry.draw(state)
@@ -89,7 +89,10 @@ class FieldPage(Page):
         pulse, own = self.analyst.pulse, settings.field
         travelling = own.drive == "idealised" and own.play not in ("shuffled", "fragment")
         if not (
-            travelling and pulse and pulse.stable and self.analyst.analysed == question(own, state.cycle)
+            travelling
+            and pulse
+            and pulse.stable
+            and self.analyst.analysed == analysed_settings(own, state.cycle)
         ):
             return None
         toward = np.degrees(np.arcsin(np.sin(np.radians(settings.stimulus.rotation_y))))

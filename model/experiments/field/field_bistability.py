@@ -16,7 +16,7 @@ import pandas as pd
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.field.playing import TEACHER, Spell, from_dots, idealised, pattern_neurons
+from model.experiments.field.protocol import TRAINING_WALK, Stage, from_dots, idealised, pattern_neurons
 from model.experiments.results import Claim, Figure, Result, Table, tidy
 from model.field.follower import SAMPLE
 from model.field.lattice import Lattice
@@ -42,15 +42,15 @@ DRAWN = 60.0  # s
 
 
 def rivalry(
-    settings: FieldSettings, teacher: Motion, walkers: list[Motion], seconds: float
+    settings: FieldSettings, training_walk: Motion, walkers: list[Motion], seconds: float
 ) -> dict[str, Array]:
     """The winners (samples, inputs, walkers), and each reading's activity along a further axis."""
 
-    def spell(own: FieldSettings, length: float) -> Spell:
-        dots = [from_dots(own, teacher, cycle_of(walker), 45) for walker in walkers]
+    def stage(own: FieldSettings, length: float) -> Stage:
+        dots = [from_dots(own, training_walk, cycle_of(walker), 45) for walker in walkers]
         return own, [idealised(own, Lattice())] * len(walkers) + dots, length
 
-    z = pattern_neurons([spell(AMBIGUOUS, OPENING), spell(settings, SETTLING + seconds)])
+    z = pattern_neurons([stage(AMBIGUOUS, OPENING), stage(settings, SETTLING + seconds)])
     activity = readings(z, Lattice()).reshape(len(z), len(INPUTS), len(walkers), 2)
     winners = [np.full(activity.shape[1:3], NEITHER)]
     for sample in activity:
@@ -60,9 +60,9 @@ def rivalry(
 
 
 def run(context: Context) -> Result:
-    teacher, seconds = context.recordings.trial(TEACHER), context.size(200.0, 25.0)
+    training_walk, seconds = context.recordings.trial(TRAINING_WALK), context.size(200.0, 25.0)
     walkers = context.recordings.clips("test", "walk")[: context.size(6, 3)]
-    calls = [(AMBIGUOUS.changed(changes), teacher, walkers, seconds) for changes in CONDITIONS.values()]
+    calls = [(AMBIGUOUS.changed(changes), training_walk, walkers, seconds) for changes in CONDITIONS.values()]
     runs = context.map(rivalry, calls)
     winners, activity = runs["winners"], runs["activity"][0]
 

@@ -12,7 +12,7 @@ import pandas as pd
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.field.playing import TEACHER, from_dots, idealised, pattern_neurons
+from model.experiments.field.protocol import TRAINING_WALK, from_dots, idealised, pattern_neurons
 from model.experiments.results import Claim, Figure, Result, tidy
 from model.field.field import STEP
 from model.field.idealised import SHUFFLED_FRAMES
@@ -38,19 +38,21 @@ def to_idealised(views: int) -> dict[str, Array]:
     return {"z": np.array([[responses(s, idealised(s, lattice, 10))] for s in CONDITIONS.values()])}
 
 
-def to_dots(teacher: Motion, clip: Motion, azimuths: list[float], seed: int) -> dict[str, Array]:
+def to_dots(training_walk: Motion, clip: Motion, azimuths: list[float], seed: int) -> dict[str, Array]:
     z = [
-        [responses(s, from_dots(s, teacher, clip, side), seed) for side in azimuths]
+        [responses(s, from_dots(s, training_walk, clip, side), seed) for side in azimuths]
         for s in CONDITIONS.values()
     ]
     return {"z": np.array(z)}
 
 
 def run(context: Context) -> Result:
-    teacher, walkers = context.recordings.trial(TEACHER), context.recordings.clips("test", "walk")
+    training_walk, walkers = context.recordings.trial(TRAINING_WALK), context.recordings.clips("test", "walk")
     azimuths = context.size([-75.0, -45.0, -15.0, 0.0, 30.0, 45.0, 60.0], [45.0])
     flat, ring = context.map(to_idealised, [(24,), (1,)])["z"]
-    dots = context.map(to_dots, [(teacher, clip, azimuths, seed) for seed, clip in enumerate(walkers)])["z"]
+    dots = context.map(to_dots, [(training_walk, clip, azimuths, seed) for seed, clip in enumerate(walkers)])[
+        "z"
+    ]
     inputs = {"idealised, 1D": ring, "idealised, 2D": flat, "dots": np.concatenate(dots, axis=1)}
 
     data = pd.concat(

@@ -17,7 +17,7 @@ import pandas as pd
 
 from model.experiments import plots
 from model.experiments.context import Arrays, Context
-from model.experiments.observers.hardships import hardships
+from model.experiments.observers.robustness import robustness
 from model.experiments.observers.trials import RATE, Changes, draw_trials, observe, swings
 from model.experiments.results import Claim, Figure, Result, Table, tidy
 from model.gestalt.files import load_model
@@ -64,7 +64,7 @@ def run(context: Context) -> Result:
         "action": np.where(true == "", np.nan, believed == true),
     }
     table = _summary(tidy({"Group": GROUPS, "Trial": range(count)}, outcomes))
-    further = hardships(context)
+    further = robustness(context)
     return Result(
         [*_group_claims(table), *_confidence_claims(runs), *further.claims],
         [_figure(runs, count), *further.figures],

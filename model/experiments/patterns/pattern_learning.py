@@ -13,7 +13,14 @@ import pandas as pd
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.patterns.watching import places, share_in_order, shown, taught, teachers, watch
+from model.experiments.patterns.protocol import (
+    places,
+    share_in_order,
+    shown,
+    trained_follower,
+    training_walks,
+    watch,
+)
 from model.experiments.results import Claim, Figure, Result, spread, tidy
 from model.motion.cycle import cycle_of
 from model.motion.joints import JOINTS
@@ -40,13 +47,13 @@ def growth(clip: Motion, seconds: int, seed: int) -> dict[str, Array]:
     return {"patterns": counts}
 
 
-def order(clip: Motion, strangers: list[Motion], seed: int) -> dict[str, Array]:
-    follower = taught(clip, seed, learning=False)
+def order(clip: Motion, test_walks: list[Motion], seed: int) -> dict[str, Array]:
+    follower = trained_follower(clip, seed, learning=False)
     stride = len(cycle := cycle_of(clip)) / cycle.rate
     patterns, followed = len(follower.network.patterns), []
-    for stranger in strangers:
+    for test_walk in test_walks:
         viewer = deepcopy(follower)
-        followed.append(places(viewer, watch(viewer, shown(stranger))))
+        followed.append(places(viewer, watch(viewer, shown(test_walk))))
     follower.network.settings = PatternSettings(input=False)
     replayed = places(follower, watch(follower, shown(clip), REPLAY))
     return {
@@ -59,10 +66,10 @@ def order(clip: Motion, strangers: list[Motion], seed: int) -> dict[str, Array]:
 
 
 def run(context: Context) -> Result:
-    walks, strangers = teachers(context), context.recordings.clips("test", "walk")
+    walks, test_walks = training_walks(context), context.recordings.clips("test", "walk")
     seconds = context.size(120, 20)
     counts = context.map(growth, [(walk, seconds, seed) for seed, walk in enumerate(walks)])["patterns"]
-    orders = context.map(order, [(walk, strangers, seed) for seed, walk in enumerate(walks)])
+    orders = context.map(order, [(walk, test_walks, seed) for seed, walk in enumerate(walks)])
 
     grown = tidy(
         {"Network": range(len(walks)), "θ": THRESHOLDS, "Time (s)": range(seconds + 1)}, {"Patterns": counts}

@@ -13,7 +13,7 @@ import numpy as np
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.patterns.watching import shown, taught, teachers, watch
+from model.experiments.patterns.protocol import shown, trained_follower, training_walks, watch
 from model.experiments.results import Claim, Figure, Result, spread, tidy
 from model.geometry import degrees_between, euler_matrix
 from model.motion.cycle import cycle_of
@@ -24,9 +24,9 @@ STRIDES = 5
 REACH, CLOSE = 60, 15  # degrees
 
 
-def turn_back(teacher: Motion, stranger: Motion, seed: int) -> dict[str, Array]:
+def turn_back(training_walk: Motion, test_walk: Motion, seed: int) -> dict[str, Array]:
     """(angles, strides + 1): the degrees that remain."""
-    learned, stride = taught(teacher, seed, learning=False), cycle_of(stranger)
+    learned, stride = trained_follower(training_walk, seed, learning=False), cycle_of(test_walk)
     remaining = np.tile(ANGLES[:, None], STRIDES + 1).astype(float)
     for row, angle in zip(remaining, ANGLES * (-1) ** seed, strict=True):
         follower, frames = deepcopy(learned), shown(stride, rotation_y=angle)
@@ -37,8 +37,10 @@ def turn_back(teacher: Motion, stranger: Motion, seed: int) -> dict[str, Array]:
 
 
 def run(context: Context) -> Result:
-    strangers = context.recordings.clips("test", "walk")
-    calls = [(walk, strangers[seed % len(strangers)], seed) for seed, walk in enumerate(teachers(context))]
+    test_walks = context.recordings.clips("test", "walk")
+    calls = [
+        (walk, test_walks[seed % len(test_walks)], seed) for seed, walk in enumerate(training_walks(context))
+    ]
     remaining = context.map(turn_back, calls)["remaining"]
     axes = {"Network": range(len(calls)), "Rotation (°)": ANGLES, "Strides": range(STRIDES + 1)}
     data = tidy(axes, {"Remaining (°)": remaining})

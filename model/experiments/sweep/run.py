@@ -10,12 +10,12 @@ import joblib
 import pandas as pd
 
 from model.experiments.context import Arrays, Context
-from model.experiments.folder import Folder
+from model.experiments.folder import OutputFolder
 from model.experiments.outcomes import BATCH, full_measures, outcomes
 from model.experiments.record import record, train
 from model.experiments.report import figure_files
 from model.experiments.results import Figure
-from model.experiments.runner import conduct
+from model.experiments.runner import run_tasks
 from model.experiments.sweep.figure import caption, draw, shown
 from model.experiments.sweep.plan import FILES, Cell, Plan, read_plan
 from model.gestalt.files import load_model
@@ -33,7 +33,7 @@ OUTPUTS = (f"{NAME}.csv", f"{NAME}.png", f"{NAME}.pdf", SETTINGS)
 
 
 @dataclass(frozen=True)
-class Swept:
+class SweepResult:
     plan: Plan
     table: pd.DataFrame  # a row for each point of the grid and seed
     caption: str
@@ -41,16 +41,16 @@ class Swept:
 
 def run_sweep(
     file: Path, out: Path, force: bool = False, jobs: int = 0, progress: Progress = silent
-) -> Swept:
+) -> SweepResult:
     """Called again after an interruption, it goes on from there."""
     plan = read_plan(file)
     settings = plan.text(out)
     check_targets([out / name for name in OUTPUTS], force=True, inputs=_inputs(file, plan))
-    folder = Folder(out, settings, force)
+    folder = OutputFolder(out, settings, force)
     folder.reserve(OUTPUTS)
-    (figure,) = conduct({NAME: partial(_figure, plan)}, folder, jobs, progress)
+    (figure,) = run_tasks({NAME: partial(_figure, plan)}, folder, jobs, progress)
     folder.publish(figure_files(figure) | {SETTINGS: settings.encode()})
-    return Swept(plan, figure.data, figure.caption)
+    return SweepResult(plan, figure.data, figure.caption)
 
 
 def _inputs(file: Path, plan: Plan) -> Iterator[Path]:

@@ -39,7 +39,7 @@ def run(context: Context) -> Result:
     fbe = np.concatenate([one["fbe"] for one in bound])
     od, td = (np.concatenate([one[name] for one in turned]) for name in ("od", "td"))
 
-    tables = [protocol.courses("Settings", list(CONDITIONS), v) for v in ({FBE: fbe}, {OD: od, TD: td})]
+    tables = [protocol.time_courses("Settings", list(CONDITIONS), v) for v in ({FBE: fbe}, {OD: od, TD: td})]
     data = tables[0].merge(tables[1], how="left")
     plot, axes = plots.panels(3, height=2.6)
     for panel, measure, criterion in zip(

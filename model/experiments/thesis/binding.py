@@ -20,10 +20,10 @@ from model.experiments.thesis.protocol import (
     RAW,
     Changes,
     bind,
-    courses,
     filmstrip,
     networks,
     settled,
+    time_courses,
 )
 
 EXPERIMENTS: dict[str, tuple[Changes, Changes]] = {  # Table 4.3; the third's weights are the defaults
@@ -38,7 +38,7 @@ def run(context: Context) -> Result:
     fbe, right, binding = (
         np.concatenate([run[name] for run in runs]) for name in ("fbe", "right", "binding")
     )
-    data = courses("Experiment", list(EXPERIMENTS), {FBE: fbe})
+    data = time_courses("Experiment", list(EXPERIMENTS), {FBE: fbe})
 
     plot, axes = plots.panels(3, 2, height=2.15, height_ratios=(1.35, 1))
     for column, label in enumerate(EXPERIMENTS):

@@ -18,7 +18,7 @@ from model.experiments.outcomes import FBE
 from model.experiments.record import first_step, record
 from model.experiments.results import Claim, Figure, Result, Table, duration, exceeds, spread
 from model.experiments.thesis.materials import POINTS
-from model.experiments.thesis.protocol import FBE_CRITERION, bind, courses, networks, settled
+from model.experiments.thesis.protocol import FBE_CRITERION, bind, networks, settled, time_courses
 from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
@@ -36,7 +36,7 @@ NEGLECTED = 0.5  # no joint holds a neglected dot more strongly
 def run(context: Context) -> Result:
     runs = bind(context, networks(context, {}), {}, *CONDITIONS.values())
     steps = first_step(runs["fbe"] < FBE_CRITERION)
-    data = courses("Distractors", list(CONDITIONS), {FBE: runs["fbe"]})
+    data = time_courses("Distractors", list(CONDITIONS), {FBE: runs["fbe"]})
 
     plot, axes = plots.panels(3, height=2.3)
     claims = []

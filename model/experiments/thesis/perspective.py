@@ -22,10 +22,10 @@ from model.experiments.thesis.protocol import (
     OD_CRITERION,
     RAW,
     TD_CRITERION,
-    courses,
     filmstrip,
     networks,
     settled,
+    time_courses,
     turn,
     viewed,
 )
@@ -116,7 +116,7 @@ def _graded_figure(turned: Array, shifted: Array) -> Figure:
     tables = []
     for panel, (by, grades, measure, errors) in zip(axes, parts, strict=True):
         labels = [", ".join(map(str, grade)).replace("-", "−") for grade in grades]
-        tables.append(courses(by, labels, {measure: errors}))
+        tables.append(time_courses(by, labels, {measure: errors}))
         plots.curves(panel, tables[-1], "Step", measure, by)
         panel.legend(
             title=by, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1
@@ -127,7 +127,7 @@ def _graded_figure(turned: Array, shifted: Array) -> Figure:
 
 
 def _joint_figure(both: Arrays) -> Figure:
-    data = courses("Code", ["raw values", "population codes"], {OD: both["od"], TD: both["td"]})
+    data = time_courses("Code", ["raw values", "population codes"], {OD: both["od"], TD: both["td"]})
     plot, axes = plots.panels(2)
     for panel, measure, criterion in zip(axes, (OD, TD), (OD_CRITERION, TD_CRITERION), strict=True):
         plots.curves(panel, data, "Step", measure, "Code")

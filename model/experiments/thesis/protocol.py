@@ -86,7 +86,7 @@ def settled(values: Array) -> Array:
     return values[..., -values.shape[-1] // 4 :].mean(axis=-1)
 
 
-def courses(by: str, labels: Sequence[str], values: Mapping[str, Any]) -> pd.DataFrame:
+def time_courses(by: str, labels: Sequence[str], values: Mapping[str, Any]) -> pd.DataFrame:
     """Values of (labels, networks, walkers, steps) as a table."""
     _, count, _, steps = np.shape(next(iter(values.values())))
     axes = {by: labels, "Network": range(count), "Walker": TEST_WALKS, "Step": range(0, steps, THINNING)}

@@ -37,12 +37,12 @@ def run(context: Context) -> Result:
             (MODEL, [Trial([walk], FIG_4_11) for walk in walks], turning, SOON),
         ],
     )
-    (jolted,) = context.each(_jolt, [(walks, context.size(300, 60))])
+    (thrown,) = context.each(_sudden_turns, [(walks, context.size(300, 60))])
     crossing = first_step(bound["fbe"] < FBE_CRITERION)
     fbe, od, td = bound["fbe"][:, -1], turned["od"][:, -1], turned["td"][:, -1]
     binds = (crossing < SOON) & (fbe < FBE_CRITERION) & (bound["right"][:, -1] == 1)
     undoes = (od < OD_CRITERION) & (td < TD_CRITERION)
-    recovers = (jolted["od"][:, -1] < OD_CRITERION) & (jolted["right"][:, -1] == 1)
+    recovers = (thrown["od"][:, -1] < OD_CRITERION) & (thrown["right"][:, -1] == 1)
     table = {
         "Walker": [walk.name for walk in walks],
         "Steps to FBE < 3": crossing,
@@ -74,7 +74,7 @@ def run(context: Context) -> Result:
     return Result(claims, tables=[Table("walking-model", "Each test walker.", pd.DataFrame(table))])
 
 
-def _jolt(walks: Sequence[Motion], steps: int) -> dict[str, Array]:
+def _sudden_turns(walks: Sequence[Motion], steps: int) -> dict[str, Array]:
     """That many steps upright, then as many turned about each axis."""
     run = Run(load_model(MODEL), [Trial([walk]) for walk in walks] * 3, ObserverSettings(kind="gradient"))
     series(run.steps(steps))

@@ -4,7 +4,7 @@ import pytest
 
 from model.experiments.catalogue import catalogue, choose
 from model.experiments.context import Context
-from model.experiments.workshop import Workshop
+from model.experiments.job_cache import JobCache
 from model.motion.recordings import Recordings
 
 
@@ -17,7 +17,7 @@ def test_every_experiment_has_its_own_name_a_method_and_code_that_loads():
 
 @pytest.fixture(scope="module")
 def context(data, tmp_path_factory):
-    return Context(Recordings(data), Workshop(tmp_path_factory.mktemp("steps")), quick=True)
+    return Context(Recordings(data), JobCache(tmp_path_factory.mktemp("steps")), quick=True)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from model.errors import GestaltError
 from model.experiments.field import field_adaptation
 from model.experiments.field.field_bistability import STEADY_PEAK
 from model.experiments.field.field_selectivity import to_idealised
-from model.experiments.field.playing import idealised, pattern_neurons
+from model.experiments.field.protocol import idealised, pattern_neurons
 from model.field.adaptation import fitted
 from model.field.field import STEP, NeuralField
 from model.field.follower import SAMPLE

@@ -18,7 +18,7 @@ from model.field.field import STEP, NeuralField
 from model.field.idealised import phase, seen_snapshots, seen_views
 from model.field.lattice import Lattice
 from model.field.level_set import MovingFrame
-from model.field.stability import LATTICES, locked_pulse, moving_frame, question, steady_input
+from model.field.stability import LATTICES, analysed_settings, locked_pulse, moving_frame, steady_input
 from model.settings.field import FieldSettings
 
 
@@ -129,9 +129,9 @@ def test_too_little_inhibition_leaves_no_single_pulse():
     assert locked_pulse(FieldSettings(inhibition=0.2, excitation=3, strength=3)) is None
 
 
-def test_noise_does_not_change_the_question_but_the_learned_cycle_does():
-    assert question(FieldSettings(noise=0.5), 1.2) == question(FieldSettings(), 1.2)
-    assert question(FieldSettings(play="reversed"), 1.2).model_dump(include={"play", "cycle"}) == {
+def test_noise_does_not_change_what_is_analysed_but_the_learned_cycle_does():
+    assert analysed_settings(FieldSettings(noise=0.5), 1.2) == analysed_settings(FieldSettings(), 1.2)
+    assert analysed_settings(FieldSettings(play="reversed"), 1.2).model_dump(include={"play", "cycle"}) == {
         "play": "forward",
         "cycle": 1.2,
     }

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from model.experiments.field.field_selectivity import to_dots
-from model.experiments.patterns.watching import shown
+from model.experiments.patterns.protocol import shown
 from model.field.follower import FieldFollower
 from model.field.lattice import Lattice
 from model.field.rivalry import AWAY, NEITHER, TOWARD

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from model.experiments.patterns.watching import places, share_in_order, shown, taught, watch
+from model.experiments.patterns.protocol import places, share_in_order, shown, trained_follower, watch
 from model.geometry import degrees_between, euler_matrix
 from model.motion.cycle import cycle_of
 from model.motion.files import load_clip
@@ -26,7 +26,7 @@ def walk():
 
 @pytest.fixture(scope="module")
 def learned(walk):
-    return taught(walk, learning=False)
+    return trained_follower(walk, learning=False)
 
 
 @pytest.fixture

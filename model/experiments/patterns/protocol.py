@@ -16,15 +16,15 @@ from model.settings.stimulus import StimulusSettings
 from model.stimulus.dots import Dots
 from model.stimulus.stimulus import Stimulus
 
-TEACHERS = ("35_07", "02_01", "07_01", "08_01", "16_15", "39_01", "55_04", "07_03", "16_21", "39_04")
-LESSON = 15.0  # s
+TRAINING_WALKS = ("35_07", "02_01", "07_01", "08_01", "16_15", "39_01", "55_04", "07_03", "16_21", "39_04")
+TRAINING_SECONDS = 15.0  # s
 
 Frames = list[tuple[Dots, Array]]  # the dots, and each joint's slot
 
 
-def teachers(context: Context) -> list[Motion]:
+def training_walks(context: Context) -> list[Motion]:
     """A training walk for each network."""
-    return [context.recordings.trial(TEACHERS[seed]) for seed in context.seeds]
+    return [context.recordings.trial(TRAINING_WALKS[seed]) for seed in context.seeds]
 
 
 def shown(clip: Motion, **perturbation: float) -> Frames:
@@ -38,10 +38,10 @@ def watch(follower: PatternFollower, frames: Frames, seconds: float | None = Non
     return np.array([winner for frame in islice(cycle(frames), count) for winner in follower.watch(*frame)])
 
 
-def taught(clip: Motion, seed: int = 0, **afterwards: bool) -> PatternFollower:
+def trained_follower(clip: Motion, seed: int = 0, **afterwards: bool) -> PatternFollower:
     """A network that has watched one stride of the clip in a loop, and then has these settings."""
     follower = PatternFollower(len(JOINTS), PatternSettings(), seed)
-    watch(follower, shown(cycle_of(clip)), LESSON)
+    watch(follower, shown(cycle_of(clip)), TRAINING_SECONDS)
     follower.network.settings = PatternSettings.parse(afterwards)
     return follower
 

@@ -27,11 +27,11 @@ CHANGES = ("slider jump", "new shuffle", "another clip")
 RATES = (30, 60, 120, 240)
 
 
-def hardships(context: Context) -> Result:
+def robustness(context: Context) -> Result:
     walks = context.recordings.clips("test", "walk")
     count, steps = context.size(24, 2), context.size(RATE, 40)
     parts = {  # title: the part, and its x, y and series
-        "No body": (_doubt(context, walks, count, steps), "Frame", "Confidence", "Dots"),
+        "No body": (_no_body(context, walks, count, steps), "Frame", "Confidence", "Dots"),
         "A sudden change": (_recovery(context, walks, count), "Frames since the change", RIGHT, "Change"),
         "Frame rates": (_rates(context, walks, count, steps), "Time (s)", RIGHT, "Frames a second"),
         "No depth": (_flat(context, walks, steps), "Azimuth (°)", RIGHT, None),
@@ -53,7 +53,7 @@ def hardships(context: Context) -> Result:
     return Result(claims, [Figure("hardships", caption, plot, data)])
 
 
-def _doubt(context: Context, walks: Sequence[Motion], count: int, steps: int) -> Part:
+def _no_body(context: Context, walks: Sequence[Motion], count: int, steps: int) -> Part:
     kinds = ("random dots", "a scrambled walker")
     trials = [Trial([_random_dots(steps, seed)], seed=seed) for seed in range(count)]
     trials += draw_trials(walks, count, steps, {"spatial_scramble": 1}, any_view=True)

@@ -17,9 +17,9 @@ from model.settings.field import FieldSettings
 from model.settings.stimulus import StimulusSettings
 from model.stimulus.stimulus import Stimulus
 
-TEACHER = "35_07"
+TRAINING_WALK = "35_07"
 
-Spell = tuple[FieldSettings, Sequence[Array], float]  # settings, an input for each trial, and seconds
+Stage = tuple[FieldSettings, Sequence[Array], float]  # settings, an input for each trial, and seconds
 
 
 def idealised(settings: FieldSettings, lattice: Lattice, cycles: int = 1) -> Array:
@@ -27,20 +27,20 @@ def idealised(settings: FieldSettings, lattice: Lattice, cycles: int = 1) -> Arr
     return seen_views(settings, lattice) * seen_snapshots(settings, lattice, phases[:, None, None])
 
 
-def from_dots(settings: FieldSettings, teacher: Motion, clip: Motion, azimuth: float) -> Array:
-    """The rates of snapshot neurons that learned the teacher, for the flat, shuffled dots of the clip."""
-    neurons = SnapshotNeurons(cycle_of(teacher), settings, Lattice())
+def from_dots(settings: FieldSettings, training_walk: Motion, clip: Motion, azimuth: float) -> Array:
+    """The rates of snapshot neurons that learned the walk, for the flat, shuffled dots of the clip."""
+    neurons = SnapshotNeurons(cycle_of(training_walk), settings, Lattice())
     stimulus = Stimulus([clip], JOINTS, 3, StimulusSettings(rotation_y=azimuth, flat=True), seed=0)
     rates = np.array([neurons.rates(stimulus.step()[0].position) for _ in range(len(clip))])
     frames = np.searchsorted(clip.time, np.arange(0, len(clip) / clip.rate, STEP), side="right") - 1
     return rates[frames] * shading(settings, neurons.lattice)
 
 
-def pattern_neurons(spells: Sequence[Spell], seed: int = 0) -> Array:
-    """(samples, trials, views): z, in one field that goes through the spells in turn."""
-    first, inputs, _ = spells[0]
+def pattern_neurons(stages: Sequence[Stage], seed: int = 0) -> Array:
+    """(samples, trials, views): z, in one field that goes through the stages in turn."""
+    first, inputs, _ = stages[0]
     field, history, step = NeuralField(first, Lattice(*inputs[0].shape[1:]), len(inputs), seed), [], 0
-    for settings, inputs, seconds in spells:
+    for settings, inputs, seconds in stages:
         field.tune(settings)
         for _ in range(round(seconds / STEP)):
             field.step(np.array([rates[step % len(rates)] for rates in inputs], np.float32))

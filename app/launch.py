@@ -1,10 +1,10 @@
 """Starts the application."""
 
 import gc
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from app.signals import on_stop_signal
 from model.settings.run import RunSettings
 
 
@@ -20,8 +20,14 @@ def launch(settings: RunSettings | None = None, files: Sequence[Path] = ()) -> i
     application = QApplication.instance() or QApplication([NAME])
     gc.freeze()  # or each full collection would stop the drawing to look at them all
     window = MainWindow()
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))  # not in mid-paint
     application.aboutToQuit.connect(window.session.close)
     window.start(settings, files)
     window.show()
-    return application.exec()
+
+    def stop(status: int) -> None:
+        window.quit_unasked()
+        application.exit(status)
+
+    # Python sees a signal only when its code runs. In a paused window, the collector's timer sees to that.
+    with on_stop_signal(lambda status: QTimer.singleShot(0, lambda: stop(status))):  # not in mid-paint
+        return application.exec()

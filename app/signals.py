@@ -34,6 +34,11 @@ def on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
 
 
 def _give_up(status: int) -> None:
+    from rich.console import Console
+
     from model.processes import exit_now  # brings numpy, which help does without
 
-    exit_now(status)
+    try:
+        Console(stderr=True).show_cursor()  # a progress bar may have hidden it
+    finally:
+        exit_now(status)

@@ -36,8 +36,12 @@ class Task(QThread):
     ) -> None:
         super().__init__()
         self.setStackSize(STACK_BYTES)
-        self.title, self.cancelled = title, False
-        self._work, self._done, self._failed = work, done, failed
+        self.title = title
+        self.cancelled = False
+        self.ask_before_quit = False  # for work whose result the user means to keep
+        self._work = work
+        self._done = done
+        self._failed = failed
         self._result: Any = None
         self._error: Exception | None = None
         self._reported = 0.0

@@ -8,6 +8,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from app.collector import Collector
+from app.dialogs.choosers import confirm
+from app.dialogs.dialog import Dialog
 from app.dialogs.host import Host
 from app.menus import Menus
 from app.opener import Opener
@@ -42,6 +44,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self.host, self.opener)
         self.preset: Preset | None = None
         self._rigs_asked: set[tuple[str, ...]] = set()
+        self._asks_before_quit = True
         self._build("Perception")
         self.workspace.finish_page()
 
@@ -118,12 +121,27 @@ class MainWindow(QMainWindow):
             [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         )
 
+    def quit_unasked(self) -> None:
+        self._asks_before_quit = False
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._asks_before_quit and (losses := self._losses_on_quit()):
+            event.ignore()
+            confirm(self, "\n".join([*losses, "", "Quit all the same?"]), self.quit_unasked)
+            return
         preferences().setValue("geometry", self.saveGeometry())
         preferences().save_layout(self.workspace)
         self.hide()  # a task may need a moment to notice that it is cancelled
         self.session.close()
         self._collector.stop()
+
+    def _losses_on_quit(self) -> list[str]:
+        tasks = [task for task in self.session.tasks.running if task.ask_before_quit and not task.cancelled]
+        unfinished = [f"“{task.title}” is still under way." for task in tasks]
+        dialogs = self.findChildren(Dialog)
+        unsaved = [f"{dialog.unsaved} is not saved." for dialog in dialogs if dialog.unsaved]
+        return unfinished + unsaved
 
     def _build(self, page: str) -> None:
         self.workspace = Workspace(self.session, self.menus.actions, self.menus.adding.actions())

@@ -41,6 +41,13 @@ def check_targets(paths: Iterable[Path], force: bool = False, inputs: Iterable[P
         raise FileError(existing[0], "the file exists; choose another name, or replace it with --force")
 
 
+def check_folder(path: Path) -> None:
+    """Finds out before long work, not after it, that its result cannot be saved."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise FileError(path, f"cannot be written: {folder} is no folder that you may write to")
+
+
 def _identity(path: Path) -> tuple[int, ...]:
     """The same through any link, and in any letter case that the disk ignores."""
     status = path.stat()

@@ -1,6 +1,5 @@
 """gestalt train"""
 
-import os
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Annotated
@@ -59,11 +58,12 @@ def _train(
 ) -> None:
     from model.gestalt import training
     from model.gestalt.sources import find_clips, load_clips
+    from model.output import check_folder
     from model.progress import part
 
     found = find_clips(sources, reading)
     check_outputs([out], force, clips=found)
-    _check_folder(out)
+    check_folder(out)
     with progress_bar() as progress:
         clips = load_clips(found, part(progress, 0, 0.1))
         model = training.train(clips, settings, part(progress, 0.1, 1))
@@ -77,6 +77,7 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
     from model.gestalt.files import SUFFIX
     from model.gestalt.shipped import NAMES, train_shipped
     from model.motion.recordings import Recordings
+    from model.output import check_folder
 
     if unknown := [name for name in names if name not in NAMES]:
         raise GestaltError(f"{unknown[0]} is no built-in model; they are {', '.join(NAMES)}")
@@ -84,7 +85,7 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
     check_outputs(paths.values(), force)
     recordings = Recordings(data)
     for name, path in paths.items():
-        _check_folder(path)
+        check_folder(path)
         with progress_bar() as progress:
             model = train_shipped(name, recordings, changes, progress)
         _save(model, path)
@@ -105,10 +106,3 @@ def _save(model: "GestaltModel", path: Path) -> None:
             spare.parent.rmdir()
             raise error from None
         raise FileError(path, f"{error.cause}; the model is kept as {spare}") from None
-
-
-def _check_folder(path: Path) -> None:
-    """Finds out before the training, not after it, that the model cannot be saved."""
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise FileError(path, f"cannot be written: {folder} is no folder that you may write to")

@@ -4,13 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QToolButton, QWidget
 
 from app.controls.widgets import packed
 from app.dialogs.parts import button, named, row
+from app.icons import icon
 from app.preferences import preferences
 from model.errors import FileError
 from model.output import check_targets
+
+ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
 
 
 class PathField(QWidget):
@@ -116,6 +119,9 @@ def _file_dialog(
     parent: QWidget, title: str, chosen: Callable[[list[Path]], None], folder: Path | None = None
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder or preferences().text("folder")))
+    for name, direction in ARROWS.items():  # Qt's own are black in any theme; a native dialog has none
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(icon(direction))
 
     def accept() -> None:
         paths = [Path(name) for name in dialog.selectedFiles()]

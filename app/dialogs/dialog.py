@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.controls.widgets import packed
+from app.dialogs.choosers import confirm
 from app.dialogs.host import Host
 from app.dialogs.parts import paragraph
 from app.tasks import Task, explain
@@ -31,6 +32,7 @@ class Dialog(QDialog):
         self.host = host
         self.session = host.session
         self.task: Task | None = None
+        self.unsaved = ""  # names a result that only this dialog holds
         self.body = QWidget()
         self.column = packed(QVBoxLayout(self.body), 8)
         self.message = paragraph()
@@ -75,6 +77,7 @@ class Dialog(QDialog):
     def work(self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         """Runs work(progress) in the background. Meanwhile, Close is Cancel."""
         self.task = self.session.tasks.start(title, work, done, self.fail)
+        self.task.ask_before_quit = self.kept
         self.task.progressed.connect(self._show_progress)
         self.set_busy(True)
         self._show_progress(0, title)
@@ -103,8 +106,11 @@ class Dialog(QDialog):
 
     def _start(self) -> None:
         self.go.setFocus()  # a number that is being typed counts once its box loses the focus
-        self.say("")
-        self.start()
+        if self.unsaved:
+            confirm(self, f"{self.unsaved} is not saved. Start anew all the same?", self.start)
+        else:
+            self.say("")
+            self.start()
 
     def _stop(self) -> None:
         if self.task:

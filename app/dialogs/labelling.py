@@ -14,6 +14,7 @@ from app.dialogs.parts import button, named, row, ticked
 from model.gestalt.files import SUFFIX, load_model
 from model.labelling.labeller import Labelling, Preview, label
 from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
+from model.motion.inputs import clip_inputs
 from model.progress import Progress
 from model.settings.files import is_path
 from model.settings.source import ClipSettings
@@ -73,7 +74,7 @@ class LabellingDialog(Dialog):
         def work(progress: Progress) -> Labelling:
             return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
 
-        self.work("Labelling", work, lambda labelling: self._finish(labelling, file, model))
+        self.work("Labelling", work, lambda labelling: self._finish(labelling, source, model))
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
@@ -94,8 +95,12 @@ class LabellingDialog(Dialog):
                 preview.positions, preview.names, preview.bones, f"Frame {preview.frame}, at first sight"
             )
 
-    def _finish(self, labelling: Labelling, file: Path, model: Path) -> None:
-        self.labelling, self._file, self._model = labelling, file, model
+    def _finish(self, labelling: Labelling, source: ClipSettings, model: Path) -> None:
+        self.labelling = labelling
+        self._file = Path(source.file)
+        self._model = model
+        self._inputs = [model, *clip_inputs([source])]
+        self.unsaved = f"The labelling of {self._file.name}"
         self.set_busy(False)
         self.doubts.clear()
         self.doubts.addItems(list(map(str, labelling.doubts)))
@@ -127,10 +132,11 @@ class LabellingDialog(Dialog):
             self.work("Saving", lambda _: save_motion(path, motion), lambda _: self._saved(path))
 
         ask_target(
-            self, "Save the labelled markers", f"{self._file.stem}-labelled", kinds, save, [self._file]
+            self, "Save the labelled markers", f"{self._file.stem}-labelled", kinds, save, self._inputs
         )
 
     def _saved(self, path: Path) -> None:
+        self.unsaved = ""
         self.say(f"Saved {path}")
         if self.opens.isChecked():
             self.host.opener.open_files([path, self._model])

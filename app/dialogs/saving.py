@@ -34,9 +34,9 @@ def save_as(
 
     def begin(path: Path) -> None:
         names = ", ".join(output.name for output in outputs(path))
-        session.tasks.start(
-            title, partial(write, path), lambda _: host.notify(f"Saved {names} in {path.parent}")
-        )
+        notice = f"Saved {names} in {path.parent}"
+        task = session.tasks.start(title, partial(write, path), lambda _: host.notify(notice))
+        task.ask_before_quit = True
         if dialog:
             dialog.close()
 

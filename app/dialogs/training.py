@@ -1,9 +1,11 @@
 """Trains a model while its losses are watched, saves it, and switches to it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import (
+    QDialogButtonBox,
     QListWidget,
     QListWidgetItem,
     QScrollArea,
@@ -25,7 +27,8 @@ from model.gestalt.model import GestaltModel
 from model.gestalt.points import choose_points
 from model.gestalt.sources import find_clips, load_clips
 from model.motion.files import SUFFIXES, load_clip
-from model.output import atomic
+from model.motion.inputs import clip_inputs
+from model.output import check_folder
 from model.progress import Progress, part
 from model.settings.source import ClipSettings
 from model.settings.training import TrainingSettings
@@ -47,6 +50,11 @@ class TrainingDialog(Dialog):
         self.form = SettingsForm(TrainingSettings())
         self.form.name_zero(steps="by the data")
         self.switch = ticked("Switch to the model when it is trained")
+        self.save = button("Save…", lambda: self._ask_target(self._trained_on, self._save))
+        self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
+        self.save.hide()
+        self._trained: GestaltModel
+        self._trained_on: list[ClipSettings] = []
         self._points_of: ClipSettings | None = None
         self._usual: tuple[str, ...] = ()
 
@@ -79,16 +87,18 @@ class TrainingDialog(Dialog):
             return
         # The usual points are left to the training, which sees all clips and not only the first.
         settings = self.form.settings.changed({"points": () if set(points) == set(self._usual) else points})
-        stem, files = f"{Path(sources[0].file).stem}-model", [Path(source.file) for source in sources]
-        ask_target(
-            self, "Save the model as", stem, {SUFFIX: "Model"}, partial(self._train, sources, settings), files
-        )
+        self._ask_target(sources, partial(self._train, sources, settings))
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
         self.tabs.setEnabled(not busy)
+        self.save.setVisible(bool(self.unsaved) and not busy)
         if not busy:
             self.plot.rest()
+
+    def _ask_target(self, sources: list[ClipSettings], chosen: Callable[[Path], None]) -> None:
+        stem = f"{Path(sources[0].file).stem}-model"
+        ask_target(self, "Save the model as", stem, {SUFFIX: "Model"}, chosen, list(clip_inputs(sources)))
 
     def _train(self, sources: list[ClipSettings], settings: TrainingSettings, path: Path) -> None:
         losses: Losses = {}
@@ -96,22 +106,34 @@ class TrainingDialog(Dialog):
         def work(progress: Progress) -> GestaltModel:
             from model.gestalt.training import train  # slow, so not on the window's thread
 
-            with atomic(path) as draft:  # a folder that takes no files is noticed before the work
-                clips = load_clips(sources, part(progress, 0, 0.1))
-                model = train(clips, settings, part(progress, 0.1, 1), losses)
-                save_model(model, draft)
-            return model
+            check_folder(path)
+            clips = load_clips(sources, part(progress, 0, 0.1))
+            return train(clips, settings, part(progress, 0.1, 1), losses)
+
+        def keep(model: GestaltModel) -> None:
+            """Until it is saved: the disk may have filled up meanwhile."""
+            self._trained = model
+            self._trained_on = sources
+            self.unsaved = "The trained model"
+            self._save(path)
 
         self.plot.follow(losses)
-        self.work("Training", work, partial(self._finish, path, sources[0]))
+        self.work("Training", work, keep)
 
-    def _finish(self, path: Path, first: ClipSettings, model: GestaltModel) -> None:
-        self.say(f"Saved {path}: {model.summary}")
+    def _save(self, path: Path) -> None:
+        model = self._trained
+        self.work("Saving the model", lambda _: save_model(model, path), lambda _: self._finish(path))
+
+    def _finish(self, path: Path) -> None:
+        self.unsaved = ""
+        self.save.hide()
+        self.say(f"Saved {path}: {self._trained.summary}")
         self.host.notify(f"Trained and saved {path.name}")
         if self.switch.isChecked():
             # The clips that are playing may lack the new model's points.
-            fitting = self.session.model and model.points == self.session.model.points
-            self.host.opener.open_clips(self.session.settings.clips if fitting else [first], model=str(path))
+            fitting = self.session.model and self._trained.points == self.session.model.points
+            clips = self.session.settings.clips if fitting else self._trained_on[:1]
+            self.host.opener.open_clips(clips, model=str(path))
 
     def _list_points(self) -> None:
         """Offers the first clip's joints and points."""

@@ -13,6 +13,7 @@ from app.preferences import preferences
 from app.theme import LIGHT, theme
 from app.views.stage.opengl import OpenGLCanvas
 from app.views.stage.raster import RasterCanvas
+from app.views.stage.view import has_opengl
 from app.window import MainWindow
 from model.assets import ASSETS
 from model.gestalt.files import load_model, save_model
@@ -118,8 +119,17 @@ def test_both_canvases_draw_the_same_scene(window, until):
     assert (np.abs(drawn - painted).max(axis=-1) > 80).sum() < 0.02 * inked.sum()
 
 
-def test_without_opengl_the_skeleton_still_shows(window, until, monkeypatch):
-    monkeypatch.setattr("app.views.stage.view.has_opengl", lambda: False)
+@pytest.mark.parametrize(
+    ("part", "broken"),
+    [
+        ("view.QOpenGLContext.create", lambda context: False),
+        ("opengl.OpenGLCanvas.paintGL", lambda canvas: None),
+        ("opengl.FRAGMENT", "no shader"),
+    ],
+)
+def test_without_working_opengl_the_skeleton_still_shows(window, until, monkeypatch, part, broken):
+    monkeypatch.setattr(f"app.views.stage.{part}", broken)
+    monkeypatch.setattr("app.views.stage.view.has_opengl", has_opengl.__wrapped__)
     window.rebuild()
     until(lambda: window.workspace.page_title)
     canvas = window.workspace.page.stage.canvas

@@ -1,7 +1,7 @@
 """Draws a scene with OpenGL, in one call. Each stroke is a quad, which the fragment shader rounds off."""
 
 import numpy as np
-from OpenGL import GL
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
@@ -12,6 +12,16 @@ from app.views.stage.scene import COLUMNS, DASH_PERIOD, RING_WIDTH, Scene
 
 CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)  # which end, which side
 ATTRIBUTES = {"ends": 4, "form": 2, "colour": 4, "clip": 4, "corner": 2}  # a stroke's columns, then a corner
+
+# Calls go through Qt, which alone knows the library behind its context: on Windows, maybe a software one.
+GL_TRIANGLES = 0x0004
+GL_ZERO = 0
+GL_ONE = 1
+GL_SRC_ALPHA = 0x0302
+GL_ONE_MINUS_SRC_ALPHA = 0x0303
+GL_BLEND = 0x0BE2
+GL_FLOAT = 0x1406
+GL_COLOR_BUFFER_BIT = 0x4000
 
 SHARED = """
 varying highp vec4 v_shape;  // along and across the stroke, its length and its radius
@@ -57,6 +67,7 @@ class OpenGLCanvas(QOpenGLWidget):
         self.scene = Scene(theme().background)
 
     def initializeGL(self) -> None:
+        self._gl = self.context().functions()
         self._program = QOpenGLShaderProgram(self)
         self._program.addShaderFromSourceCode(QOpenGLShader.ShaderTypeBit.Vertex, SHARED + VERTEX)
         self._program.addShaderFromSourceCode(QOpenGLShader.ShaderTypeBit.Fragment, SHARED + FRAGMENT)
@@ -67,8 +78,8 @@ class OpenGLCanvas(QOpenGLWidget):
         self._buffer.create()
 
     def paintGL(self) -> None:
-        GL.glClearColor(*rgb(self.scene.background), 1)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+        self._gl.glClearColor(*rgb(self.scene.background), 1)
+        self._gl.glClear(GL_COLOR_BUFFER_BIT)
         self._draw_strokes()
         with QPainter(self) as painter:
             paint_labels(painter, self.scene.labels)
@@ -85,12 +96,27 @@ class OpenGLCanvas(QOpenGLWidget):
         offset = 0
         for location, width in enumerate(ATTRIBUTES.values()):
             program.enableAttributeArray(location)
-            program.setAttributeBuffer(location, int(GL.GL_FLOAT), offset, width, 4 * (COLUMNS + 2))
+            program.setAttributeBuffer(location, GL_FLOAT, offset, width, 4 * (COLUMNS + 2))
             offset += 4 * width
-        GL.glEnable(GL.GL_BLEND)
-        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
-        GL.glDrawArrays(GL.GL_TRIANGLES, 0, len(strokes) * len(CORNERS))
+        self._gl.glEnable(GL_BLEND)
+        self._gl.glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE)
+        self._gl.glDrawArrays(GL_TRIANGLES, 0, len(strokes) * len(CORNERS))
         for location in range(len(ATTRIBUTES)):
             program.disableAttributeArray(location)
         self._buffer.release()
         program.release()
+
+
+def first_frame_draws() -> bool:
+    """Whether a round red dot on blue comes out so. A driver can give a context, and yet draw nothing."""
+    canvas = OpenGLCanvas()
+    canvas.resize(32, 32)
+    canvas.scene = Scene("blue")
+    centre = np.array([[16, 16]])
+    canvas.scene.add(QRectF(canvas.rect()), centre, centre, radius=16, colour=np.array([1, 0, 0, 1]))
+    image = canvas.grabFramebuffer()
+    if image.isNull():
+        return False
+    dot = image.pixelColor(image.rect().center())
+    corner = image.pixelColor(0, 0)
+    return dot == QColor("red") and corner == QColor("blue")

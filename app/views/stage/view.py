@@ -2,7 +2,6 @@
 
 import time
 from functools import cache
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QOpenGLContext, QWheelEvent
@@ -14,10 +13,8 @@ from app.moment import Moment
 from app.session import Session, declarations
 from app.theme import theme
 from app.views.stage.director import Director
+from app.views.stage.opengl import OpenGLCanvas, first_frame_draws
 from app.views.stage.raster import RasterCanvas
-
-if TYPE_CHECKING:
-    from app.views.stage.opengl import OpenGLCanvas
 
 DEGREES_A_PIXEL = 0.5
 LONGEST_FRAME_SECONDS = 0.1
@@ -25,21 +22,14 @@ LONGEST_FRAME_SECONDS = 0.1
 
 @cache
 def has_opengl() -> bool:
-    """Qt's offscreen platform makes a context, but shows nothing that is drawn in it."""
+    if QGuiApplication.platformName() == "offscreen":
+        return False  # it makes a context, but shows nothing that is drawn in it
     context = QOpenGLContext()
-    return (
-        QGuiApplication.platformName() != "offscreen"
-        and context.create()
-        and context.format().majorVersion() >= 2
-    )
+    return context.create() and context.format().majorVersion() >= 2 and first_frame_draws()
 
 
-def make_canvas(opengl: bool) -> "RasterCanvas | OpenGLCanvas":
-    if opengl and has_opengl():
-        from app.views.stage.opengl import OpenGLCanvas  # PyOpenGL cannot be imported without a driver
-
-        return OpenGLCanvas()
-    return RasterCanvas()
+def make_canvas(opengl: bool) -> RasterCanvas | OpenGLCanvas:
+    return OpenGLCanvas() if opengl and has_opengl() else RasterCanvas()
 
 
 class Stage(QWidget):

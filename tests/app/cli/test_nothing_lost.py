@@ -164,3 +164,18 @@ def test_a_stopped_command_leaves_no_worker_and_no_draft(lab, command, name, who
     if name != "SIGKILL":
         assert process.returncode == 128 + number
         assert [line for line in err.splitlines() if "% " not in line] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the preferences by XDG_CONFIG_HOME")
+def test_kill_closes_the_window_in_good_order():
+    script = (
+        "import os, sys; from app.cli.main import main; from app.window import MainWindow;"
+        "from PySide6.QtCore import QTimer;"
+        "MainWindow.showEvent = lambda *_: QTimer.singleShot(0, lambda: os.kill(os.getpid(), 15));"
+        "sys.exit(main([]))"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=120
+    )
+    assert (run.returncode, "Traceback" in run.stderr) == (143, False)
+    assert "geometry" in next(Path(os.environ["XDG_CONFIG_HOME"]).rglob("window.ini")).read_text()

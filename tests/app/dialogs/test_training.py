@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from app.dialogs.choosers import ask_folder
 from model.assets import ASSETS
+from model.errors import FileError
 from model.motion.files import load_clip, load_motion, save_motion
 from model.motion.joints import JOINTS
 from model.settings.source import ClipSettings
@@ -55,6 +56,44 @@ def test_training_goes_on_behind_a_closed_dialog_and_a_cancel_leaves_no_file(use
     assert not list(tmp_path.iterdir())
 
 
+def test_quitting_during_training_asks_first(user, tmp_path):
+    dialog = user.choose("Train a model…")
+    dialog.table.add([ClipSettings()])
+    user.type(dialog.form, steps=1_000_000)
+    dialog.go.click()
+    user.pick(tmp_path / "mine")
+    user.choose("Quit")
+    assert "“Training” is still under way" in user.answer("No")
+    assert user.window.isVisible() and not dialog.task.cancelled
+    user.choose("Quit")
+    user.answer("Yes")
+    assert not user.window.isVisible() and not user.session.tasks.running
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_model_that_finds_the_disk_full_can_be_saved_elsewhere(user, tmp_path, monkeypatch):
+    def refuse(path, content):
+        raise FileError(path, "cannot be written: No space left on device")
+
+    dialog = user.choose("Train a model…")
+    dialog.table.add([ClipSettings(stop=40)])
+    dialog.form.set(dialog.form.settings.changed(QUICK))
+    dialog.switch.setChecked(False)
+    with monkeypatch.context() as patch:
+        patch.setattr("model.gestalt.files.write_bytes", refuse)
+        dialog.go.click()
+        user.pick(tmp_path / "mine")
+        user.until(lambda: "No space" in dialog.message.text())
+    user.choose("Quit")
+    assert "The trained model is not saved" in user.answer("No")
+    assert dialog.save.isVisible()
+    dialog.save.click()
+    user.pick(tmp_path / "other")
+    user.wait()
+    assert [path.name for path in tmp_path.iterdir()] == ["other.safetensors"]
+    assert user.window.close()
+
+
 def test_markers_are_labelled_and_saved(user, tmp_path):
     walk = load_clip(ClipSettings(stop=40)).select(JOINTS)
     ghost = np.full((len(walk), 1, 3), 150.0)
@@ -71,6 +110,11 @@ def test_markers_are_labelled_and_saved(user, tmp_path):
     assert "left_knee" in [label.text for label in dialog.view.scene.labels]
     assert dialog.doubts.item(0).text().startswith("m0, frames 0 to 39")
 
+    user.choose("Quit")
+    assert "The labelling of raw.trc is not saved" in user.answer("No")
+    dialog.go.click()
+    assert "Start anew" in user.answer("No")
+
     dialog.save.click()
     user.pick(tmp_path / "raw")
     assert "input" in user.answer("Ok")
@@ -80,6 +124,7 @@ def test_markers_are_labelled_and_saved(user, tmp_path):
     np.testing.assert_allclose(load_motion(tmp_path / "named.trc").positions, walk.positions, atol=0.01)
     user.until(lambda: user.session.clips[0].name == "named")
     assert user.session.settings.model == dialog.model.line.text()
+    assert user.window.close()
 
 
 def test_a_typed_folder_is_chosen_and_not_its_parent(window, tmp_path):
@@ -90,3 +135,12 @@ def test_a_typed_folder_is_chosen_and_not_its_parent(window, tmp_path):
     dialog.selectedFiles = lambda: [str(tmp_path), str(tmp_path / "walks")]
     dialog.done(QFileDialog.DialogCode.Accepted)
     assert chosen == [tmp_path / "walks"]
+
+
+def test_the_arrows_of_the_file_dialog_show_in_the_dark(window):
+    window.choose_theme("dark")
+    ask_folder(window, "Train on", print)
+    for name in ("backButton", "forwardButton", "toParentButton"):
+        image = window.findChild(QToolButton, name).icon().pixmap(64).toImage()
+        centre = image.pixelColor(image.rect().center())
+        assert centre.alpha() > 200 and centre.lightness() > 200

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -50,6 +51,16 @@ def private_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for kind in ("CONFIG", "CACHE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    """CMU's address is a port of our own that takes no call, unless a test starts a server."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("GESTALT_CMU_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setattr("model.motion.download.PAUSES", (0, 0))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,10 @@ SettingsFile = Annotated[
 ]
 Data = Annotated[
     Path | None,
-    typer.Option(envvar="GESTALT_DATA", help="The folder of recordings, with cmu/ and hdm05/ in it."),
+    typer.Option(
+        envvar="GESTALT_DATA",
+        help="The folder of recordings. Put HDM05_cut_amc.zip there; CMU's trials are downloaded into it.",
+    ),
 ]
 
 

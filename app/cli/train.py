@@ -75,7 +75,7 @@ def _train(
 
 def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes, force: bool) -> None:
     from model.gestalt.files import SUFFIX
-    from model.gestalt.shipped import NAMES, train_shipped
+    from model.gestalt.shipped import NAMES, train_shipped, training_trials
     from model.motion.recordings import Recordings
     from model.output import check_folder
 
@@ -83,6 +83,8 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
         raise GestaltError(f"{unknown[0]} is no built-in model; they are {', '.join(NAMES)}")
     paths = {name: folder / f"{name}{SUFFIX}" for name in names or NAMES}
     check_outputs(paths.values(), force)
+    with progress_bar() as progress:
+        Recordings(data, progress).fetch([trial for name in paths for trial in training_trials(name)])
     recordings = Recordings(data)
     for name, path in paths.items():
         check_folder(path)

@@ -84,7 +84,7 @@ class ExperimentsDialog(StudyDialog):
         self.tree.expandAll()
         self._check_all(CHECKED)
         self.quick = ticked("Quick: few networks and short trials")
-        hint = "Empty downloads them from CMU"
+        hint = "Empty uses your cache folder"
         self.data = PathField("Folder of the recordings", os.environ.get("GESTALT_DATA", ""), hint)
 
         every = [

@@ -20,7 +20,7 @@ from model.experiments.folder import OutputFolder
 from model.experiments.job_cache import JobCache
 from model.experiments.plots import STYLE
 from model.experiments.report import CONTENTS, PAGE, RESULTS, Chapter, figure_files, report_files, summary
-from model.motion.recordings import Recordings
+from model.motion.recordings import Recordings, trials
 from model.progress import Cancelled, Progress, silent
 
 T = TypeVar("T")
@@ -84,7 +84,8 @@ def run_tasks(
         JobCache(folder.steps, workers) as cache,
     ):
         # The recordings' progress is not shown, but lets a download be cancelled.
-        context = Context(Recordings(data, _TaskProgress("", stopped).update), cache, quick)
+        recordings = Recordings(data, _TaskProgress("", stopped).update, planned=trials())
+        context = Context(recordings, cache, quick)
         futures = {threads.submit(task.run, tasks[task.name], context): task for task in tracked}
         try:
             _watch(futures, progress)

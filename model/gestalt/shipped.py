@@ -5,7 +5,7 @@ from typing import Any
 from model.gestalt import worlds
 from model.gestalt.model import GestaltModel
 from model.gestalt.training import train
-from model.motion.recordings import Recordings
+from model.motion.recordings import Recordings, trials
 from model.progress import Progress, silent
 from model.settings.training import TrainingSettings
 
@@ -16,6 +16,10 @@ BODIES: dict[str, tuple[str | None, dict[str, Any]]] = {
     "walking_raw": ("walk", {"codes.population": False}),
 }
 NAMES = (*BODIES, *worlds.SETTINGS)
+
+
+def training_trials(name: str) -> list[str]:
+    return trials("train", BODIES[name][0]) if name in BODIES else []
 
 
 def train_shipped(

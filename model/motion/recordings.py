@@ -3,22 +3,26 @@
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from threading import Lock
 
 from platformdirs import user_cache_path
 
 from model.assets import ASSETS
 from model.errors import FileError, GestaltError
-from model.motion.download import download
+from model.motion import hdm05
+from model.motion.download import DownloadError, ServerFault, download
 from model.motion.files import load_motion
 from model.motion.formats.text import quoted
 from model.motion.motion import Motion
 from model.progress import Progress, part, silent
+from model.settings.source import ClipSettings
 
 CMU_URL = "http://mocap.cs.cmu.edu/subjects"  # GESTALT_CMU_URL names a mirror
-HDM05_URL = "https://resources.mpi-inf.mpg.de/HDM05"
+MOST_SERVER_FAULTS = 2  # files in a row, after which the others are not tried
 
 
 @dataclass(frozen=True)
@@ -43,29 +47,36 @@ def entries() -> tuple[Entry, ...]:
     return tuple(found)
 
 
-class Recordings:
-    """Trials from a folder with cmu/ and hdm05/ in it: the given one, or else GESTALT_DATA.
+def trials(split: str | None = None, action: str | None = None) -> list[str]:
+    return list(dict.fromkeys(entry.trial for entry in _chosen(split, action)))
 
-    With neither, the folder is the user's cache, and CMU trials are downloaded into it.
+
+class Recordings:
+    """Trials from the given folder, or else GESTALT_DATA, or else the user's cache. Threads may share it.
+
+    Missing CMU trials are downloaded into the folder. If anything is still missing, the error names all
+    of it, along with what is missing of the `planned` trials, which will be asked for later.
     """
 
-    def __init__(self, folder: Path | str | None = None, progress: Progress = silent) -> None:
-        folder = folder or os.environ.get("GESTALT_DATA")
-        self.folder = Path(folder) if folder else _cache()
-        self._downloads, self._progress = not folder, progress
+    def __init__(
+        self, folder: Path | str | None = None, progress: Progress = silent, planned: Sequence[str] = ()
+    ) -> None:
+        self.folder = Path(folder or os.environ.get("GESTALT_DATA") or _cache()).expanduser()
+        self._progress = progress
+        self._planned = planned
         self._loaded: dict[str, Motion] = {}
+        self._failures: dict[Path, str] = {}  # why each was not downloaded
+        self._server_faults = 0  # files in a row
+        self._fetching = Lock()
 
     def clips(self, split: str, action: str | None = None) -> list[Motion]:
         """The clips of "train" or "test": all, or those of one action."""
-        chosen = [entry for entry in entries() if entry.split == split and action in (None, entry.action)]
-        for entry in chosen:
-            if entry.trial.startswith("HDM"):
-                self.path(entry.trial)  # what cannot be downloaded is missed before anything is
+        self.fetch(trials(split, action))
+        chosen = _chosen(split, action)
         clips = []
         for index, entry in enumerate(chosen):
-            motion = self._load(
-                entry.trial, part(self._progress, index / len(chosen), (index + 1) / len(chosen))
-            )
+            progress = part(self._progress, index / len(chosen), (index + 1) / len(chosen))
+            motion = self._load(entry.trial, progress)
             clips.append(replace(motion.cut(entry.start, entry.stop), action=entry.action))
         return clips
 
@@ -73,24 +84,72 @@ class Recordings:
         """A whole trial, such as "35_07"."""
         return self._load(name, self._progress)
 
-    def path(self, name: str, progress: Progress = silent) -> Path:
-        """The trial's AMC file, with its skeleton beside it."""
-        for path in (files := _files(self.folder, name)):
-            if path.is_file():
-                continue
-            if name.startswith("HDM"):
-                raise FileError(
-                    path, f"missing; get the HDM05 cuts in AMC format from {HDM05_URL} and put it here"
-                )
-            if not self._downloads:
-                raise FileError(path, f"missing; get it from {_url(path)} and put it here")
-            download(_url(path), path, progress)
-        return files[-1]
+    def path(self, name: str) -> Path:
+        """The trial's AMC file."""
+        return self._paths(name)[1]
+
+    def fetch(self, names: Sequence[str]) -> None:
+        """Makes sure that these trials are there."""
+        with self._fetching:
+            absent = self._absent_cmu(names)
+            for index, path in enumerate(absent):
+                self._download(path, part(self._progress, index / len(absent), (index + 1) / len(absent)))
+            if self._absent_cmu(names) or self._absent_hdm05(names):
+                raise FileError(self.folder, self._all_missing([*names, *self._planned]))
+
+    @cached_property
+    def _cuts(self) -> hdm05.Cuts:
+        return hdm05.Cuts(self.folder, _cache() / "unzipped")
+
+    @property
+    def _server_is_down(self) -> bool:
+        return self._server_faults >= MOST_SERVER_FAULTS
+
+    def _paths(self, name: str) -> list[Path]:
+        """The skeleton and the motion."""
+        self.fetch([name])
+        if _is_hdm05(name):
+            return [self._cuts.path(file) for file in _file_names(name)]
+        return _cmu_paths(self.folder, name)
 
     def _load(self, name: str, progress: Progress) -> Motion:
         if name not in self._loaded:
-            self._loaded[name] = load_motion(self.path(name, progress), progress=progress)
+            skeleton, motion = self._paths(name)
+            self._loaded[name] = load_motion(motion, ClipSettings(skeleton=str(skeleton)), progress)
         return self._loaded[name]
+
+    def _download(self, path: Path, progress: Progress) -> None:
+        if path in self._failures or self._server_is_down:
+            return
+        try:
+            download(_url(path), path, progress)
+            self._server_faults = 0
+        except DownloadError as error:
+            self._failures[path] = error.cause
+            self._server_faults = self._server_faults + 1 if isinstance(error, ServerFault) else 0
+
+    def _absent_cmu(self, names: Sequence[str]) -> list[Path]:
+        paths = {path for name in names if not _is_hdm05(name) for path in _cmu_paths(self.folder, name)}
+        return sorted(path for path in paths if not path.is_file())
+
+    def _absent_hdm05(self, names: Sequence[str]) -> list[str]:
+        files = {file for name in names if _is_hdm05(name) for file in _file_names(name)}
+        return sorted(file for file in files if file not in self._cuts)
+
+    def _all_missing(self, names: Sequence[str]) -> str:
+        sentences = ["recordings are missing."]
+        cmu = [path for path in self._absent_cmu(names) if path in self._failures or self._server_is_down]
+        if cmu:
+            causes = "; ".join(sorted(set(self._failures.values())))
+            sentences.append(f"From CMU: {', '.join(path.name for path in cmu)} ({causes}).")
+            sentences.append(f"Try again, or get each like {_url(cmu[0])} and put it in {cmu[0].parent}.")
+        if cuts := self._absent_hdm05(names):
+            lacks_all = not any(_is_hdm05(name) and f"{name}.amc" in self._cuts for name in trials())
+            listed = f"all {len(cuts)} files" if lacks_all and len(cuts) > 2 else ", ".join(cuts)
+            sentences.append(f"From HDM05: {listed}.")
+            sentences += [f"{fault}." for fault in self._cuts.faults]
+            sentences.append(f"Get {hdm05.ARCHIVE} from {hdm05.URL} and put it in {self.folder}, as it is.")
+        return " ".join(sentences)
 
 
 def cmu_trial(number: str, progress: Progress = silent) -> Path:
@@ -99,24 +158,42 @@ def cmu_trial(number: str, progress: Progress = silent) -> Path:
     if not match:
         raise GestaltError(f"{quoted(number)} is no CMU trial; give subject and trial, as in 35_07")
     name = f"{int(match[1]):02}_{int(match[2]):02}"
-    for folder in (Recordings().folder, _cache()):
-        if all(path.is_file() for path in _files(folder, name)):
-            break
-    for path in (files := _files(folder, name)):
-        if not path.is_file():
-            download(_url(path), path, progress)
-    return files[-1]
+    paths = _cmu_paths(Recordings().folder, name)
+    if not all(map(Path.is_file, paths)):
+        paths = _cmu_paths(_cache(), name)
+    for path in paths:
+        try:
+            if not path.is_file():
+                download(_url(path), path, progress)
+        except DownloadError as error:
+            raise FileError(path, f"cannot be downloaded from {_url(path)}: {error.cause}") from None
+    return paths[1]
+
+
+def _chosen(split: str | None, action: str | None) -> list[Entry]:
+    return [entry for entry in entries() if split in (None, entry.split) and action in (None, entry.action)]
 
 
 def _cache() -> Path:
     return user_cache_path("gestalt-viewer", appauthor=False) / "recordings"
 
 
-def _files(folder: Path, name: str) -> tuple[Path, Path]:
-    """The skeleton and the motion."""
-    source, words = ("hdm05", 2) if name.startswith("HDM") else ("cmu", 1)
-    return folder / source / f"{'_'.join(name.split('_')[:words])}.asf", folder / source / f"{name}.amc"
+def _is_hdm05(trial: str) -> bool:
+    return trial.startswith("HDM")
+
+
+def _file_names(trial: str) -> tuple[str, str]:
+    """Of the skeleton and the motion: 35.asf and 35_07.amc, or HDM_bd.asf and HDM_bd_squat….amc."""
+    words = trial.split("_")
+    subject = "_".join(words[:2]) if _is_hdm05(trial) else words[0]
+    return f"{subject}.asf", f"{trial}.amc"
+
+
+def _cmu_paths(folder: Path, trial: str) -> list[Path]:
+    return [folder / "cmu" / name for name in _file_names(trial)]
 
 
 def _url(path: Path) -> str:
-    return f"{os.environ.get('GESTALT_CMU_URL', CMU_URL).rstrip('/')}/{path.stem.split('_')[0]}/{path.name}"
+    base = os.environ.get("GESTALT_CMU_URL", CMU_URL).rstrip("/")
+    subject = path.stem.split("_")[0]
+    return f"{base}/{subject}/{path.name}"

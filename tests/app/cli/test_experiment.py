@@ -19,7 +19,7 @@ def test_without_recordings_it_says_what_is_missing_and_runs_what_needs_none(ges
         "experiment", "binding", "pattern-formulas", "--quick", "--jobs", 1, "--data", tmp_path, "--out", out
     )
     assert outcome.status == 1
-    assert f"binding did not run: {tmp_path / 'cmu' / '35.asf'}" in outcome.err
+    assert f"binding did not run: {tmp_path}: recordings are missing" in outcome.err
     assert {row["experiment"] for row in json.loads((out / "results.json").read_text())} == {
         "pattern-formulas"
     }

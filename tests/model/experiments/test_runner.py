@@ -130,7 +130,9 @@ def test_the_fingerprint_follows_code_and_assets(monkeypatch, tmp_path):
 def test_a_missing_recording_is_named_and_the_rest_still_runs(lab, tmp_path):
     report = lab.run("walking", "squares")
     (problem,) = report.problems
-    assert str(tmp_path / "cmu" / "35.asf") in problem and "mocap.cs.cmu.edu" in problem
+    assert all(
+        part in problem for part in (str(tmp_path / "cmu"), "35.asf", "05_01.amc", "HDM05_cut_amc.zip")
+    )
     assert "35.asf" in report.page.read_text(encoding="utf-8")
     assert [row["experiment"] for row in results(lab)] == ["squares"]
 

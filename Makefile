@@ -8,7 +8,7 @@ LIBRARIES := libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libxkbcommon-x11-0 libx
 	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
 TEST_LIBRARIES := xvfb xauth
 
-.PHONY: run test lint benchmark install install-dev libraries pins docs
+.PHONY: run test lint benchmark install install-dev python-version libraries pins docs
 
 run: install
 	$(BIN)/gestalt $(ARGS)
@@ -33,15 +33,21 @@ install: .venv/installed
 install-dev: .venv/installed-dev
 	@$(call install-missing,$(TEST_LIBRARIES))
 
-libraries:
+# As requires-python in pyproject.toml. An environment that exists has been checked.
+python-version:
+	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; v = sys.version_info[:3]; \
+		sys.exit(None if (3, 11) <= v < (3, 15) and v != (3, 14, 1) else "Set PYTHON to Python 3.11 to 3.14, but not 3.14.1.")'
+
+libraries: python-version
 	@$(call install-missing,$(LIBRARIES))
 
 $(BIN)/pip: | libraries
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Set PYTHON to Python 3.11 or newer.")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | libraries $(BIN)/pip
-	$(BIN)/pip install --constraint constraints.txt --editable '.[video]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[video]' || { \
+		echo "Wheels exist for x86-64 Linux with glibc 2.34+, and macOS 14+ on Apple silicon: see docs/install.md."; \
+		exit 1; }
 	@touch $@
 
 .venv/installed-dev: .venv/installed

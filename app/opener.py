@@ -1,6 +1,6 @@
 """Opening recordings, models and settings: by dialog, by drop, as recent files and from the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,9 @@ from app.session import Session
 from model.errors import GestaltError
 from model.gestalt.files import built_in_models
 from model.motion.files import SUFFIXES
-from model.motion.formats.asf import SkeletonNotFound
+from model.motion.formats.openpose import video_of
+from model.motion.formats.skeleton_files import are_different_subjects
+from model.motion.questions import Question
 from model.motion.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
@@ -26,6 +28,7 @@ INK_MODEL = "digits"
 
 class Opener(QObject):
     opening = Signal(bool)  # whether the clips are replaced
+    asking = Signal(object, object, object)  # a Question, the clips, and what takes them once it is answered
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -49,12 +52,8 @@ class Opener(QObject):
         kinds = {path.suffix.lower(): str(path) for path in paths}
         others = (MODEL_SUFFIX, SETTINGS_SUFFIX, ".asf" if ".amc" in kinds else None)
         if recordings := [path for path in paths if path.suffix.lower() not in others]:
-            one_skeleton = sum(path.suffix.lower() == ".asf" for path in paths) == 1
-            skeletons = {".amc": kinds[".asf"]} if one_skeleton else {}
-            clips = [
-                ClipSettings(file=str(path), skeleton=skeletons.get(path.suffix.lower(), ""))
-                for path in recordings
-            ]
+            skeletons = [path for path in paths if path.suffix.lower() == ".asf"]
+            clips = _clips(recordings, skeletons[0] if len(skeletons) == 1 else None)
             self.open_clips(clips, append, kinds.get(MODEL_SUFFIX))
             if settings := kinds.get(SETTINGS_SUFFIX):
                 self.session.noted.emit(f"{settings} was left out: open it without the recordings.")
@@ -67,7 +66,8 @@ class Opener(QObject):
         self, clips: Sequence[ClipSettings], append: bool = False, model: str | None = None
     ) -> None:
         self.opening.emit(not append)
-        settings, failed = self.session.settings, partial(self._ask_skeleton, clips, append, model)
+        settings = self.session.settings
+        failed = partial(self._ask, clips, partial(self.open_clips, append=append, model=model))
         if append:
             self.session.change({"clips": (*settings.clips, *clips)}, failed)
             return
@@ -87,13 +87,18 @@ class Opener(QObject):
         except GestaltError as error:
             self.session.tasks.report(error)
             return
+        self._apply(settings.changed({"model": model or settings.model}), settings.clips)
+
+    def _apply(self, settings: RunSettings, clips: Sequence[ClipSettings]) -> None:
         self.opening.emit(True)
-        self.session.apply(settings.changed({"model": model or settings.model}))
+        failed = partial(self._ask, clips, partial(self._apply, settings))
+        self.session.apply(settings.changed({"clips": clips}), failed)
 
     def _opened(self, clips: Sequence[ClipSettings]) -> None:
         for clip in reversed(clips):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
+        self._tell_posing(clips)
         first, stimulus = self.session.clips[0], self.session.settings.stimulus
         is_body = first.dims == 3 or first.column("pelvis") >= 0
         if is_body and self.session.settings.model in world_presets():
@@ -102,26 +107,32 @@ class Opener(QObject):
             in_plane = {"stimulus.rotation_x": 0, "stimulus.rotation_y": 0}  # or it would be seen edge-on
             self.session.apply(self.session.settings.changed(in_plane))
 
-    def _ask_skeleton(
-        self, clips: Sequence[ClipSettings], append: bool, model: str | None, error: Exception
+    def _tell_posing(self, clips: Sequence[ClipSettings]) -> None:
+        files = ((Path(clip.file), motion) for clip, motion in zip(clips, self.session.clips, strict=True))
+        if notes := [
+            f"{path.name}: {motion.posing}" for path, motion in files if path.suffix and motion.posing
+        ]:
+            self.session.noted.emit("; ".join(notes))
+
+    def _ask(
+        self, clips: Sequence[ClipSettings], retry: Callable[[list[ClipSettings]], None], error: Exception
     ) -> None:
-        self.session.tasks.report(error)
-        if not isinstance(error, SkeletonNotFound):
-            return
+        if isinstance(error, Question) and any(Path(clip.file) == error.path for clip in clips):
+            self.asking.emit(error, clips, retry)
+        else:
+            self.session.tasks.report(error)
 
-        def retry(chosen: list[Path]) -> None:
-            named = {"skeleton": str(chosen[0])}
-            mended = [clip.changed(named) if Path(clip.file) == error.path else clip for clip in clips]
-            self.open_clips(mended, append, model)
 
-        ask_files(
-            self.window,
-            f"Choose the skeleton of {error.path.name}",
-            "Skeletons",
-            [".asf"],
-            retry,
-            folder=error.path.parent,
+def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettings]:
+    """The frames of one OpenPose video are one clip. Among several AMCs, the skeleton is not a stranger's."""
+    amcs = [path for path in recordings if path.suffix.lower() == ".amc"]
+    clips: dict[Path, ClipSettings] = {}
+    for path in recordings:
+        is_own = skeleton and path in amcs and (len(amcs) == 1 or not are_different_subjects(path, skeleton))
+        clips.setdefault(
+            video_of(path), ClipSettings(file=str(path), skeleton=str(skeleton) if is_own else "")
         )
+    return list(clips.values())
 
 
 def _is_ink(clip: ClipSettings) -> bool:

@@ -1,6 +1,7 @@
 """The main window: it joins the session, the menus and the workspace."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -11,6 +12,7 @@ from app.collector import Collector
 from app.dialogs.choosers import confirm
 from app.dialogs.dialog import Dialog
 from app.dialogs.host import Host
+from app.dialogs.importing import ask_about
 from app.menus import Menus
 from app.opener import Opener
 from app.preferences import preferences
@@ -20,7 +22,6 @@ from app.theme import DARK, LIGHT, Theme, theme, use_theme
 from app.workspace import Workspace
 from model.assets import ASSETS
 from model.motion.joints import JOINTS
-from model.motion.rigs import recognise
 from model.settings.run import RunSettings
 
 NAME = "Gestalt Viewer"
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         self.session.loaded.connect(self._show_title)
         self.session.loaded.connect(self._ask_about_new_rig)
         self.opener.opening.connect(self._clear)
+        self.opener.asking.connect(partial(ask_about, self.host))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         if not self.restoreGeometry(preferences().state("geometry")):
             self.resize(SIZE.boundedTo(self.screen().availableSize() - FRAME))
@@ -165,7 +167,7 @@ class MainWindow(QMainWindow):
         if model is None or set(model.points) != set(JOINTS):
             return
         for index, clip in enumerate(self.session.clips):
-            unknown = clip.dims == 3 and clip.bones and not clip.joints and not recognise(clip.points)
+            unknown = clip.dims == 3 and clip.bones and not clip.names_most_of(JOINTS)
             if unknown and clip.points not in self._rigs_asked:
                 from app.dialogs.joints import JointsDialog
 

@@ -122,14 +122,14 @@ def write_csv(
     path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
 ) -> None:
     """Text is escaped, None and NaN leave the cell empty, and numbers keep every digit."""
-    with atomic(path) as draft, draft.open("w", encoding=_encoding("".join(header)), newline="") as file:
+    with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         _write_rows(file, header, rows, delimiter)
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
     """The same table, in memory."""
     _write_rows(file := io.StringIO(), header, rows)
-    return file.getvalue().encode(_encoding(file.getvalue()))
+    return file.getvalue().encode()
 
 
 def escape(text: str) -> str:
@@ -139,11 +139,6 @@ def escape(text: str) -> str:
 
 def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _encoding(text: str) -> str:
-    """Excel reads UTF-8 only after a byte-order mark, which in turn trips simple readers of plain names."""
-    return "utf-8" if text.isascii() else "utf-8-sig"
 
 
 def _write_rows(

@@ -30,4 +30,5 @@ def convert(
         motion = load_frames(clip, progress)
         write_table(out, motion)
     size = f"{len(motion)} frames of {len(motion.points)} points at {motion.rate:.6g} Hz"
-    typer.echo(f"{out}: {size} (read with a unit of {motion.unit_cm:.4g} cm and {motion.up} up)")
+    axes = f"a unit of {motion.unit_cm:.4g} cm and {motion.up} up"
+    typer.echo(f"{out}: {size} (read with {'; '.join(filter(None, [axes, motion.posing]))})")

@@ -21,7 +21,7 @@ Command = Callable[..., None]
 Changes = dict[str, Any]  # dotted path -> value, for Settings.changed
 
 IMAGINE = "observer.behaviour.imagine"
-READING = ("skeleton", "start", "stop", "rate", "unit", "up", "dims", "beside")
+READING = tuple(name for name in ClipSettings.model_fields if name not in ("file", "action", "joints"))
 
 Force = Annotated[bool, typer.Option("--force", help="Replace outputs that exist.")]
 Jobs = Annotated[int, typer.Option(min=0, help="Processes to use. 0 is one for each core, up to 8.")]

@@ -28,7 +28,7 @@ def view(
     for name in filter(is_path, names):
         if not Path(name).exists():
             raise FileError(name, "no such file")
-    # The window opens plain files itself, since it can ask about a missing skeleton.
+    # The window opens plain files itself, since it can ask what a file does not state.
     plain = not reading and all(is_path(name) and not is_settings(name) for name in names)
     models = [name for name in names if name.lower().endswith(MODEL_SUFFIX)]
     if models and (IMAGINE in changes or not plain):

@@ -40,6 +40,12 @@ class ClipTable(QTableWidget):
             self._sources.append(source)
         self.listed.emit()
 
+    def read_as(self, sources: Iterable[ClipSettings]) -> None:
+        """Takes the answers to what the listed files asked."""
+        answered = {source.file: source for source in sources}
+        self._sources = [answered.get(source.file, source) for source in self._sources]
+        self.listed.emit()
+
     def remove_selected(self) -> None:
         for line in sorted({index.row() for index in self.selectedIndexes()}, reverse=True):
             self.removeRow(line)

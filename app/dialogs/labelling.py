@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWid
 from app.dialogs.choosers import PathField, ask_target
 from app.dialogs.dialog import Dialog
 from app.dialogs.host import Host
+from app.dialogs.importing import ask_about
 from app.dialogs.marker_view import MarkerView
 from app.dialogs.parts import button, named, row, ticked
 from model.gestalt.files import SUFFIX, load_model
@@ -70,11 +71,20 @@ class LabellingDialog(Dialog):
         # A file that is playing is read whole, but with the rate, unit and axis that were chosen for it.
         playing = (clip for clip in self.session.settings.clips if Path(clip.file) == file)
         source = next(playing, ClipSettings(file=str(file))).changed({"start": 0, "stop": 0})
+        self._label(source, model)
+
+    def _label(self, source: ClipSettings, model: Path) -> None:
+        self._started = source, model
 
         def work(progress: Progress) -> Labelling:
             return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
 
         self.work("Labelling", work, lambda labelling: self._finish(labelling, source, model))
+
+    def fail(self, error: Exception) -> None:
+        source, model = self._started
+        if not ask_about(self.host, error, [source], lambda clips: self._label(clips[0], model), load_frames):
+            super().fail(error)
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)

@@ -18,6 +18,7 @@ from app.dialogs.choosers import ask_files, ask_folder, ask_target
 from app.dialogs.clip_table import ClipTable
 from app.dialogs.dialog import Dialog
 from app.dialogs.host import Host
+from app.dialogs.importing import ask_about
 from app.dialogs.loss_plots import LossPlots
 from app.dialogs.parts import CHECKED, UNCHECKED, SettingsForm, button, named, row, ticked
 from model.errors import GestaltError
@@ -26,7 +27,7 @@ from model.gestalt.files import SUFFIX, save_model
 from model.gestalt.model import GestaltModel
 from model.gestalt.points import choose_points
 from model.gestalt.sources import find_clips, load_clips
-from model.motion.files import SUFFIXES, load_clip
+from model.motion.files import SUFFIXES, load_training_clip
 from model.motion.inputs import clip_inputs
 from model.output import check_folder
 from model.progress import Progress, part
@@ -89,6 +90,10 @@ class TrainingDialog(Dialog):
         settings = self.form.settings.changed({"points": () if set(points) == set(self._usual) else points})
         self._ask_target(sources, partial(self._train, sources, settings))
 
+    def fail(self, error: Exception) -> None:
+        if not ask_about(self.host, error, self.table.files(), self.table.read_as, load_training_clip):
+            super().fail(error)
+
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
         self.tabs.setEnabled(not busy)
@@ -145,7 +150,7 @@ class TrainingDialog(Dialog):
 
         def read(progress: Progress) -> tuple[tuple[str, ...], list[str]]:
             assert first
-            motion = load_clip(first, progress)
+            motion = load_training_clip(first, progress)
             others = [point for point in motion.points if point not in motion.joints.values()]
             return choose_points([motion], ()), others
 

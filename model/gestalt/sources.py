@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from model.errors import FileError
-from model.motion.files import SUFFIXES, load_clip
+from model.motion.files import SUFFIXES, load_training_clip
 from model.motion.motion import Motion
 from model.motion.worlds import picture
 from model.progress import Progress, part, silent
@@ -37,7 +37,11 @@ def recordings_in(folder: Path) -> list[Path]:
     files = []
     for path in folder.rglob("*"):
         hidden = any(name.startswith(".") for name in path.relative_to(folder).parts)
-        if path.suffix.lower() in set(SUFFIXES) - set(picture.SUFFIXES) and not hidden and path.is_file():
+        if (
+            path.suffix.lower() in set(SUFFIXES) - {*picture.SUFFIXES, ".json"}
+            and not hidden
+            and path.is_file()
+        ):
             files.append(path)
         if len(files) > MOST_FILES:
             raise FileError(folder, f"holds more than {MOST_FILES} recordings; name a folder within it")
@@ -50,6 +54,6 @@ def recordings_in(folder: Path) -> list[Path]:
 
 def load_clips(clips: Sequence[ClipSettings], progress: Progress = silent) -> list[Motion]:
     return [
-        load_clip(clip, part(progress, index / len(clips), (index + 1) / len(clips)))
+        load_training_clip(clip, part(progress, index / len(clips), (index + 1) / len(clips)))
         for index, clip in enumerate(clips)
     ]

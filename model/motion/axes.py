@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from model.arrays import Array
+from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 
-UNITS_CM = {"mm": 0.1, "cm": 1.0, "dm": 10.0, "m": 100.0, "inch": 2.54, "in": 2.54}
+UNITS_CM = {"mm": 0.1, "cm": 1.0, "dm": 10.0, "m": 100.0, "inch": 2.54}
 DECIMAL_UNITS_CM = tuple(10.0**power for power in range(-6, 4))
 RIG_UNITS_CM = (0.001, 0.01, 0.1, 1.0, 2.54, 2.54 / 0.45, 100.0)  # with inches, and CMU's own unit
 BODY_RADIUS_CM = 40.0  # the median distance of an adult's joints or markers from their middle
@@ -23,23 +24,33 @@ _TO_Y_UP = {
     "x": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
     "-x": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
 }
+UP_AXES = tuple(_TO_Y_UP)
 
 
-def to_standard(positions: Array, unit_cm: float, up: str) -> Array:
-    if up == "y":
+def to_standard(positions: Array, unit_cm: float, up: str, left_handed: bool = False) -> Array:
+    if up == "y" and not left_handed:
         return positions * unit_cm
-    return positions @ (_matrix(up, positions.shape[-1]).T * unit_cm)
+    return positions @ (_matrix(up, left_handed, positions.shape[-1]).T * unit_cm)
 
 
 def as_recorded(motion: Motion) -> Array:
     """The positions in the unit and axes of the file that they came from."""
-    return motion.positions @ _matrix(motion.up, motion.dims) / motion.unit_cm
+    return motion.positions @ _matrix(motion.up, motion.left_handed, motion.dims) / motion.unit_cm
+
+
+def unit_name(unit_cm: float, digits: int = 9) -> str:
+    return next(
+        (name for name, cm in UNITS_CM.items() if np.isclose(cm, unit_cm)), f"{unit_cm:.{digits}g} cm"
+    )
 
 
 def stated_unit(motion: Motion) -> tuple[str, Motion]:
-    """A unit that C3D and TRC can state, and the motion as if recorded in it: its own, or else mm."""
+    """A unit that C3D and TRC can state, and the motion as if recorded in it: its own, or else mm.
+
+    Their axes are right-handed, so a mirror image is put right.
+    """
     unit = next((name for name in ("cm", "m") if UNITS_CM[name] == motion.unit_cm), "mm")
-    return unit, replace(motion, unit_cm=UNITS_CM[unit])
+    return unit, replace(motion, unit_cm=UNITS_CM[unit], left_handed=False)
 
 
 def guess_unit(motion: Motion) -> float:
@@ -50,7 +61,7 @@ def guess_unit(motion: Motion) -> float:
     radius = np.nanmedian(np.linalg.norm(body - np.nanmedian(body, axis=1, keepdims=True), axis=-1))
     if radius < 1e-12:
         return motion.unit_cm
-    candidates = RIG_UNITS_CM if motion.bones or motion.joints else DECIMAL_UNITS_CM
+    candidates = RIG_UNITS_CM if motion.bones or _joints(motion) else DECIMAL_UNITS_CM
     return min(candidates, key=lambda unit: abs(np.log(unit * radius / BODY_RADIUS_CM)))
 
 
@@ -59,8 +70,8 @@ def guess_up(motion: Motion) -> str:
     body = _body(motion)
     if not len(body):
         return motion.up
-    if "head" in motion.joints and len(motion.joints) >= BODY_POINTS:
-        along = np.nan_to_num(body[:, list(motion.joints).index("head")] - np.nanmean(body, axis=1))
+    if "head" in _joints(motion):
+        along = np.nan_to_num(body[:, 0] - np.nanmean(body, axis=1))
     else:
         along = np.subtract(*np.nanpercentile(body, [90, 10], axis=1))  # (frames, 3) the body's extent
     typical = np.median(along, axis=0)
@@ -71,13 +82,20 @@ def guess_up(motion: Motion) -> str:
     return ("-" if typical[axis] < 0 else "") + "xyz"[axis]
 
 
-def _matrix(up: str, dims: int) -> Array:
-    return np.array(_TO_Y_UP[up], float)[:dims, :dims]
+def _matrix(up: str, left_handed: bool, dims: int) -> Array:
+    mirror = np.diag([1, 1, -1 if left_handed else 1])
+    return (mirror @ np.array(_TO_Y_UP[up], float))[:dims, :dims]
+
+
+def _joints(motion: Motion) -> list[str]:
+    """The standard joints that it has, head first, if they are enough for a body."""
+    joints = [joint for joint in JOINTS if motion.column(joint) >= 0]
+    return joints if len(joints) >= BODY_POINTS else []
 
 
 def _body(motion: Motion) -> Array:
     """(frames, points, 3) some frames that show enough of the body, and only its joints if they are known."""
     frames = motion.positions[:: len(motion) // 32 + 1]
-    if len(motion.joints) >= BODY_POINTS:
-        frames = frames[:, [motion.column(joint) for joint in motion.joints]]
+    if joints := _joints(motion):
+        frames = frames[:, [motion.column(joint) for joint in joints]]
     return frames[np.isfinite(frames[..., 0]).sum(axis=1) >= BODY_POINTS]

@@ -5,21 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from model.arrays import Array
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion import axes
-from model.motion.formats.amc import read_amc
-from model.motion.formats.bvh import read_bvh
-from model.motion.formats.c3d import read_c3d, write_c3d
-from model.motion.formats.capture import Capture, distinct
-from model.motion.formats.plain import read_npy, read_plain
-from model.motion.formats.table import find_header, read_table, write_table
-from model.motion.formats.text import Text, quoted
-from model.motion.formats.trc import read_trc, write_trc
-from model.motion.limits import MAX_DOTS, MAX_VALUE, check_file, check_size
+from model.motion.anatomy import is_mirror_image
+from model.motion.formats.c3d_writer import write_c3d
+from model.motion.formats.capture import distinct
+from model.motion.formats.skeleton_files import named_skeleton
+from model.motion.formats.table import write_table
+from model.motion.formats.trc import write_trc
+from model.motion.limits import MAX_DOTS, check_file, check_size
 from model.motion.motion import Motion
-from model.motion.rigs import recognise
+from model.motion.questions import Question
+from model.motion.reading import read_motion
 from model.motion.worlds import picture
 from model.motion.worlds.catalogue import WORLDS
 from model.progress import Progress, silent
@@ -36,145 +34,130 @@ SUFFIXES = (
     ".dat",
     ".data3d",
     ".npy",
+    ".json",
     *picture.SUFFIXES,
 )
 SAVED_SUFFIXES = (".c3d", ".trc", ".csv")
 BUILT_IN = ("walk", "jumping_jack")  # each shows the action of its name
+FAR_OFF = 3  # times too large or too small for a person
 
 
 def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
-    """The frames to be shown or learned."""
+    """The frames to be shown."""
     motion = _without_calibration_pose(load_frames(clip, progress))
     if not motion.joints and motion.visible.sum(axis=1).max() > MAX_DOTS:
         raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
+    # Turning it over unasked would tell the observer what only the names reveal.
+    if clip.handedness == "auto" and is_mirror_image(motion):
+        doubt = "by the names of its joints, the body is a mirror image, as left-handed axes make it"
+        advice = "give --handedness left to put that right, or --handedness right to show it as it is"
+        raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})
+    return motion
+
+
+def load_training_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
+    """The frames to be learned. An observer finds size and upright by itself, but a model learns them."""
+    motion = load_clip(clip, progress)
+    doubts, likely = [], {}
+    if "unit" in motion.assumed and not 1 / FAR_OFF < (unit_cm := axes.guess_unit(motion)) < FAR_OFF:
+        doubts.append(f"in cm, the body is about {max(unit_cm, 1 / unit_cm):.0f} times too {_size(unit_cm)}")
+        likely["unit"] = "mm" if unit_cm < 1 else "m"
+    if "up" in motion.assumed and motion.dims == 3 and (up := axes.guess_up(motion)) != motion.up:
+        doubts.append(f"the body stands along {up}, and not along y")
+        likely["up"] = up
+    if doubts:
+        options = " ".join(f"--{name} {value}" for name, value in likely.items())
+        advice = f"give {options}, or whatever is true of the file"
+        raise Question(Path(clip.file), ", and ".join(doubts), advice, likely)
     return motion
 
 
 def load_frames(clip: ClipSettings, progress: Progress = silent) -> Motion:
     """The clip's frames just as they are in its file, built-in motion or other world."""
-    if clip.file in BUILT_IN:
-        motion = replace(load_motion(ASSETS / "motions" / f"{clip.file}.amc", clip), action=clip.file)
+    if clip.file in WORLDS:
+        motion = _in_range(WORLDS[clip.file](), clip.file, clip)
+    elif clip.file in BUILT_IN:
+        motion = replace(_load_all(ASSETS / "motions" / f"{clip.file}.amc", clip, progress), action=clip.file)
     else:
-        motion = WORLDS[clip.file]() if clip.file in WORLDS else load_motion(clip.file, clip, progress)
-    if clip.start >= min(clip.stop or len(motion), len(motion)):
-        wanted = f"{clip.start} to {clip.stop or 'the end'}"
-        raise FileError(clip.file, f"there are no frames from {wanted}; the recording has {len(motion)}")
-    return replace(motion.cut(clip.start, clip.stop or None), action=clip.action or motion.action)
+        motion = _load_all(Path(clip.file), clip, progress)
+    return replace(motion, action=clip.action or motion.action)
 
 
 def load_motion(
     path: Path | str, settings: ClipSettings | None = None, progress: Progress = silent
 ) -> Motion:
     """Every frame of a file. The settings say how it is read; their file, range and action do not count."""
-    path, settings = Path(path), settings or ClipSettings()
-    motion = _load_one(path, settings, progress)
-    for other in map(Path, settings.beside):
-        motion = _together(motion, _load_one(other, settings, progress), other)
-    return motion
+    whole = (settings or ClipSettings()).changed({"file": str(path), "start": 0, "stop": 0})
+    return _load_all(Path(path), whole, progress)
 
 
 def save_motion(path: Path, motion: Motion) -> None:
     """As C3D, TRC or a points table, by the suffix, and in the axes and unit that it was recorded in."""
     check_saveable(path, motion)
-    if path.suffix.lower() == ".csv":
-        write_table(path, replace(motion, positions=axes.as_recorded(motion)))
-    else:
-        (write_c3d if path.suffix.lower() == ".c3d" else write_trc)(path, motion)
+    match path.suffix.lower():
+        case ".csv":
+            write_table(path, motion, recorded=True)
+        case ".c3d":
+            write_c3d(path, motion)
+        case ".trc":
+            write_trc(path, motion)
 
 
 def check_saveable(path: Path, motion: Motion) -> None:
-    if path.suffix.lower() not in SAVED_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix not in SAVED_SUFFIXES:
         raise FileError(path, f"the name must end in one of {', '.join(SAVED_SUFFIXES)}")
-    if motion.dims == 2 and path.suffix.lower() != ".csv":
+    if motion.dims == 2 and suffix != ".csv":
         raise FileError(path, "2D points can only be written as .csv")
+    if suffix == ".c3d" and np.abs(motion.time * motion.rate - np.arange(len(motion))).max() > 1:
+        raise FileError(path, "the frames are unevenly spaced, which C3D cannot state; write .trc or .csv")
+
+
+def _load_all(path: Path, clip: ClipSettings, progress: Progress) -> Motion:
+    """The clip's range of this file, and of the files beside it."""
+    motion = _in_range(_load_one(path, clip, progress), clip.file, clip)
+    for other in map(Path, clip.beside):
+        changes = {"joints": {}, "fallback_rate": motion.rate}
+        if other.suffix.lower() == ".amc" and other.is_file() and named_skeleton(other):
+            changes["skeleton"] = ""  # the one that was named is the first person's
+        beside = _load_one(other, clip.changed(changes), progress)
+        motion = _together(motion, _in_range(beside, other, clip), other)
+    return motion
 
 
 def _load_one(path: Path, settings: ClipSettings, progress: Progress) -> Motion:
     try:
+        if path.suffix.lower() not in picture.SUFFIXES:
+            return read_motion(path, settings, progress)
         check_file(path)
-        if path.suffix.lower() in picture.SUFFIXES:
-            return picture.read_picture(path)
-        capture = _read(path, settings, progress)
+        return picture.read_picture(path)
     except OSError as error:
         raise FileError(error.filename or path, f"cannot be read: {error.strerror or error}") from None
-    if np.isnan(capture.positions[..., 0]).all():
-        raise FileError(path, "no point has a finite position in any frame")
-    if (faults := np.argwhere(np.abs(capture.positions) >= MAX_VALUE)).size:
-        frame, point, _ = faults[0]
-        raise FileError(
-            path, f"{quoted(capture.points[point])} is not finite, or absurdly far, in frame {frame}"
-        )
-    time, joints = _time(path, capture, settings.rate), _joints(path, capture, settings)
-    motion = Motion(path.stem, capture.points, capture.positions, time, capture.bones, joints)
-    by_convention = capture.rate_by_convention and not settings.rate
-    motion = replace(motion, skeleton=capture.skeleton, rate_by_convention=by_convention)
-    motion = _standardised(path, replace(motion, unit_cm=capture.unit_cm, up=capture.up), capture, settings)
-    # Points that already have the standard names need no map.
-    return replace(motion, joints={}) if all(joint == point for joint, point in joints.items()) else motion
 
 
-def _read(path: Path, settings: ClipSettings, progress: Progress) -> Capture:
-    match path.suffix.lower():
-        case ".amc":
-            return read_amc(path, Path(settings.skeleton) if settings.skeleton else None, progress)
-        case ".asf":
-            raise FileError(path, "this is a skeleton without motion; open the AMC file that goes with it")
-        case ".xlsx" | ".xls" | ".ods" | ".numbers":
-            raise FileError(path, "this is a spreadsheet's own format; save it as CSV")
-        case ".bvh":
-            return read_bvh(path, progress)
-        case ".c3d":
-            return read_c3d(path)
-        case ".trc":
-            return read_trc(Text(path, progress))
-        case ".npy":
-            return read_npy(path, settings.dims)
-    text = Text(path, progress)
-    header = find_header(text)
-    return read_table(text, *header) if header else read_plain(text, settings.dims)
-
-
-def _time(path: Path, capture: Capture, rate: float) -> Array:
-    if rate or capture.time is None:
-        return np.arange(len(capture.positions)) / (rate or capture.rate)
-    if (faults := np.flatnonzero(~(np.diff(capture.time, prepend=-np.inf) > 1e-9))).size:
-        cause = "has no time" if np.isnan(capture.time[faults[0]]) else "is no later than the one before it"
-        raise FileError(path, f"the frame {cause}; correct it, or give the rate", capture.lines[faults[0]])
-    return capture.time - capture.time[0]
-
-
-def _joints(path: Path, capture: Capture, settings: ClipSettings) -> dict[str, str]:
-    chosen = {joint: point for joint, point in settings.joints.items() if point}
-    for joint, point in chosen.items():
-        if point not in capture.points:
-            raise FileError(path, f"there is no point {quoted(point)} to be the joint {quoted(joint)}")
-    return chosen or recognise(capture.points)
-
-
-def _standardised(path: Path, motion: Motion, capture: Capture, settings: ClipSettings) -> Motion:
-    """In centimetres with y up: by the user's word, else the file's, else the look of the body."""
-    unit_cm, up, flat = motion.unit_cm, motion.up, motion.dims == 2
-    if settings.unit != "auto":
-        unit_cm = axes.UNITS_CM[settings.unit]
-    elif not (capture.unit_is_sure or flat):
-        unit_cm = axes.guess_unit(motion)
-    if settings.up != "auto":
-        up = settings.up
-    elif not (capture.up_is_sure or flat):
-        up = axes.guess_up(motion)
-    if flat and "z" in up:
-        raise FileError(path, "the points are 2D, so z cannot be the axis that points up")
-    return replace(motion, positions=axes.to_standard(motion.positions, unit_cm, up), unit_cm=unit_cm, up=up)
+def _in_range(motion: Motion, path: Path | str, clip: ClipSettings) -> Motion:
+    if clip.start >= min(clip.stop or len(motion), len(motion)):
+        wanted = f"{clip.start} to {clip.stop or 'the end'}"
+        raise FileError(path, f"there are no frames from {wanted}; the recording has {len(motion)}")
+    return motion.cut(clip.start, clip.stop or None)
 
 
 def _together(motion: Motion, other: Motion, path: Path) -> Motion:
     """The points of both, as when each agent has a file of its own."""
     if (len(other), other.dims) != (len(motion), motion.dims):
         shapes = [f"{len(each)} frames in {each.dims}D" for each in (other, motion)]
-        raise FileError(path, f"it has {shapes[0]}, but {motion.name} has {shapes[1]}")
+        advice = "; give a --stop that both reach" if other.dims == motion.dims else ""
+        raise FileError(path, f"it has {shapes[0]}, but {motion.name} has {shapes[1]}{advice}")
+    if abs(other.time[-1] - motion.time[-1]) > max(1 / motion.rate, 0.01 * motion.time[-1]):
+        rates = f"it has {other.rate:.5g} frames a second, but {motion.name} has {motion.rate:.5g}"
+        raise FileError(path, f"{rates}; give --rate to pair their frames all the same")
     points = distinct(motion.points + other.points)
     check_size(path, len(motion), len(points))
     return replace(motion, points=points, positions=np.hstack([motion.positions, other.positions]))
+
+
+def _size(unit_cm: float) -> str:
+    return "large" if unit_cm < 1 else "small"
 
 
 def _without_calibration_pose(motion: Motion) -> Motion:

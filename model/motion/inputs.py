@@ -7,7 +7,8 @@ from pathlib import Path
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion.files import BUILT_IN
-from model.motion.formats.asf import find_skeleton
+from model.motion.formats import openpose
+from model.motion.formats.skeleton_files import find_skeleton
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
@@ -26,7 +27,7 @@ def clip_inputs(clips: Iterable[ClipSettings]) -> Iterator[Path]:
         for path in (first, *map(Path, clip.beside)):
             yield path
             with suppress(FileError, OSError):  # reading will report it
-                if path.is_dir():
-                    yield from path.iterdir()
-                elif path.suffix.lower() == ".amc" and not clip.skeleton:
+                if path.is_dir() or path.suffix.lower() == openpose.SUFFIX:
+                    yield from openpose.frame_files(path).values()
+                elif path.suffix.lower() == ".amc":
                     yield find_skeleton(path)

@@ -11,6 +11,7 @@ MAX_DOTS = 256  # visible at once, in a clip that is shown
 MAX_SAMPLES = 50_000_000  # frames times points
 MAX_DEPTH = 200  # of a skeleton
 MAX_VALUE = 1e15  # larger numbers are damage, and their squares would overflow single precision
+MAX_NUMBER = 1e19  # in a text file, where a time may be in nanoseconds since 1970
 
 
 def check_file(path: Path) -> None:

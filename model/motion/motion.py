@@ -9,7 +9,7 @@ import numpy as np
 
 from model.arrays import Array
 
-DEFAULT_RATE = 120.0
+DEFAULT_RATE = 120.0  # of the motions that are made by code, and by convention of AMC files
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,9 @@ class Motion:
     action: str = ""
     unit_cm: float = 1.0  # what one of the file's units was taken to be
     up: str = "y"  # the file's axis that was taken to point up
+    left_handed: bool = False  # whether the file's axes were taken to be a mirror image
+    assumed: frozenset[str] = frozenset()  # "unit" and "up", where a table left them to the default
+    nominal_rate: float = DEFAULT_RATE  # for a single frame, whose time shows none
     skeleton: Path | None = None  # the ASF file that an AMC was posed on
     rate_by_convention: bool = False  # neither the AMC file nor the user stated the rate
 
@@ -36,7 +39,13 @@ class Motion:
     @property
     def rate(self) -> float:
         """Mean frames a second."""
-        return (len(self) - 1) / float(self.time[-1]) if len(self) > 1 else DEFAULT_RATE
+        return (len(self) - 1) / float(self.time[-1]) if len(self) > 1 else self.nominal_rate
+
+    @property
+    def posing(self) -> str:
+        """What an AMC file left to another file and to convention, in words. Empty for other formats."""
+        rate = f"{self.rate:.5g} frames a second{' by convention' * self.rate_by_convention}"
+        return f"skeleton {self.skeleton.name}, {rate}" if self.skeleton else ""
 
     @property
     def visible(self) -> Array:
@@ -61,7 +70,9 @@ class Motion:
 
     def cut(self, start: int, stop: int | None = None) -> Self:
         time = self.time[start:stop]
-        return replace(self, positions=self.positions[start:stop], time=time - time[0])
+        return replace(
+            self, positions=self.positions[start:stop], time=time - time[0], nominal_rate=self.rate
+        )
 
     def velocities(self) -> Array:
         """(frames, points, dims) in cm/s, from each frame and the one before it; 0 where that is unknown."""

@@ -1,10 +1,12 @@
 """Points at other times than those recorded, along straight lines."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from model.arrays import Array
+from model.motion.limits import check_size
 from model.motion.motion import Motion
 
 
@@ -25,7 +27,9 @@ def bridged(positions: Array) -> Array:
 
 def at_rate(motion: Motion, rate: float) -> Motion:
     """Gaps stay gaps: between two frames, a point is visible only if it is in both."""
-    time = np.arange(int(motion.time[-1] * rate + 1e-6) + 1) / rate
+    frames = int(motion.time[-1] * rate + 1e-6) + 1
+    check_size(Path(f"{motion.name}, {motion.time[-1]:,.0f} s at {rate:g} Hz"), frames, len(motion.points))
+    time = np.arange(frames) / rate
     place = np.interp(time, motion.time, np.arange(len(motion))).round(4)
     before, after = (motion.positions[frame.astype(int)] for frame in (np.floor(place), np.ceil(place)))
     return replace(motion, positions=before + (place % 1)[:, None, None] * (after - before), time=time)

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,21 +15,27 @@ from pydantic import TypeAdapter, ValidationError
 
 from model.assets import ASSETS
 from model.errors import FileError
+from model.motion.anatomy import by_hierarchy, has_human_limbs
 from model.motion.joints import JOINTS, LIMB_JOINTS, SIDES
+from model.motion.motion import Motion
 from model.output import write_text
 
-ENOUGH = 10  # joints that a rig must find
+ENOUGH = 8  # joints that a rig must find by name
 
 Choice = tuple[list[str], dict[str, str]]  # a file's points, and the joints among them
 
 
-def recognise(points: Sequence[str]) -> dict[str, str]:
-    """Standard joint -> point. Empty if no rig fits."""
+def recognise(motion: Motion) -> dict[str, str]:
+    """Standard joint -> point. Empty where that would lose or mislabel one: then the observer decides."""
     for known, joints in _choices():
-        if set(known) == set(points) >= set(joints.values()):
+        if set(known) == set(motion.points) >= set(joints.values()):
             return joints
-    joints = suggest(points)
-    return joints if len(joints) >= ENOUGH else {}
+    joints = suggest(motion.points)
+    if len(joints) < ENOUGH:
+        return {}
+    joints = by_hierarchy(motion, joints)
+    is_whole = len(set(joints.values())) == min(len(JOINTS), len(motion.points))
+    return joints if is_whole and has_human_limbs(replace(motion, joints=joints)) else {}
 
 
 def suggest(points: Sequence[str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from model.errors import FileError, GestaltError
 from model.settings.run import RunSettings
 
 SUFFIX, MODEL_SUFFIX = ".toml", ".safetensors"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 10_000_000
 
 
@@ -33,7 +33,7 @@ def settings_values(settings: RunSettings, folder: Path) -> dict[str, Any]:
 
 
 def read_values(path: Path) -> dict[str, Any]:
-    """The file's tables, without its version, which is checked."""
+    """The file's tables, without its version, and brought up to the present format."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise FileError(path, f"is too large for a settings file (over {MAX_BYTES // 10**6} MB)")
@@ -46,11 +46,26 @@ def read_values(path: Path) -> dict[str, Any]:
         raise FileError(path, f"is not valid TOML: {error}") from None
 
     version = values.pop("version", None)
-    if type(version) is not int or version < 1:
+    if version is None:
         raise FileError(path, f"is not a settings file: it lacks the line 'version = {FORMAT_VERSION}'")
+    if type(version) is not int or version < 1:
+        cause = f"its version must be a whole number without quotes, as in 'version = {FORMAT_VERSION}'"
+        raise FileError(path, cause)
     if version > FORMAT_VERSION:
         raise FileError(path, f"has format version {version}, and needs a newer Gestalt Viewer")
+    if version == 1:
+        _upgrade_version_1(values)
     return values
+
+
+def _upgrade_version_1(values: dict[str, Any]) -> None:
+    """Release 1.0 played a file that states no rate at 120 frames a second."""
+    if "grid" in values:  # a sweep may name its files elsewhere, and reads them as it does its clip
+        values.setdefault("clips", [{}])
+    clips = values.get("clips")
+    for clip in clips if isinstance(clips, list) else []:
+        if isinstance(clip, dict):
+            clip.setdefault("fallback_rate", 120.0)
 
 
 def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:

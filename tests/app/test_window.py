@@ -152,14 +152,6 @@ def test_a_broken_file_is_named_in_plain_text_and_the_run_goes_on(window, until,
     assert window.session.history is history and not preferences().recent_files()
 
 
-def test_it_asks_for_a_skeleton_that_it_cannot_find(window, until, tmp_path):
-    shutil.copy(JACK, tmp_path / "lonely.amc")
-    window.opener.open_files([tmp_path / "lonely.amc"])
-    answer_dialog(window, until, JACK.with_name("figure.asf"))
-    until(showing(window, "lonely"))
-    assert not window.workspace.message.isVisible()
-
-
 def test_dropped_files_are_chained_and_become_recent(window, until):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(path) for path in (JACK, WALK)])

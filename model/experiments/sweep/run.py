@@ -27,6 +27,7 @@ from model.progress import Progress, silent
 from model.run import Trial
 from model.settings.behaviour import check_action
 from model.settings.observer import ObserverSettings
+from model.settings.source import ClipSettings
 
 NAME, SETTINGS = "sweep", "settings.toml"
 OUTPUTS = (f"{NAME}.csv", f"{NAME}.png", f"{NAME}.pdf", SETTINGS)
@@ -100,7 +101,8 @@ def _models(plan: Plan, rows: Sequence[tuple[Cell, int]], context: Context) -> S
         for cell, _ in rows:
             check_action(cell.run.observer.behaviour.imagine, actions[cell.run.model])
         return [cell.run.model for cell, _ in rows]
-    clips = load_clips(find_clips(plan.sweep.train_on), context.progress)
+    reading = ClipSettings(fallback_rate=plan.run.clips[0].fallback_rate)
+    clips = load_clips(find_clips(plan.sweep.train_on, reading), context.progress)
     named = list(dict.fromkeys(clip.action for clip in clips if clip.action))
     for cell, _ in rows:
         check_action(cell.run.observer.behaviour.imagine, named)

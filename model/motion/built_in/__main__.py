@@ -9,7 +9,8 @@ from model.motion.built_in.figure import average_figure, write_amc, write_asf
 from model.motion.built_in.gait import average_gait
 from model.motion.built_in.jack import jumping_jack
 from model.motion.formats.amc import read_channels
-from model.motion.formats.asf import find_skeleton, read_asf
+from model.motion.formats.asf import read_asf
+from model.motion.formats.skeleton_files import find_skeleton
 from model.motion.formats.text import Text
 from model.motion.recordings import Recordings, entries
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
-from model.motion.formats.asf import AS_SPACES, Skeleton, find_skeleton, read_asf
+from model.motion.formats.asf import AS_SPACES, Skeleton, read_asf
 from model.motion.formats.capture import Capture
 from model.motion.formats.kinematics import bones_of, pose
+from model.motion.formats.skeleton_files import find_skeleton
 from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import DEFAULT_RATE
@@ -36,15 +37,17 @@ def read_amc(path: Path, asf: Path | None = None, progress: Progress = silent) -
     positions = pose(skeleton.links, channels.values, channels.radians_per_unit, part(progress, 0.7, 1))
     if skeleton.position.any() or np.trace(skeleton.orientation) < 3:
         positions = positions @ skeleton.orientation.T + skeleton.position
+    is_vicon = skeleton.length == VICON_LENGTH
     return Capture(
         tuple(link.name for link in skeleton.links),
         positions,
-        time=channels.numbers / (channels.rate or DEFAULT_RATE),
+        channels.rate or DEFAULT_RATE,
+        numbers=channels.numbers,
         lines=channels.lines.tolist(),
+        unit_cm=CM_PER_INCH / VICON_LENGTH if is_vicon else None,
+        up="y" if is_vicon else None,
+        usual_unit_cm=CM_PER_INCH / (skeleton.length or 1),
         bones=bones_of(skeleton.links),
-        unit_cm=CM_PER_INCH / (skeleton.length or 1),
-        unit_is_sure=skeleton.length == VICON_LENGTH,
-        up_is_sure=skeleton.length == VICON_LENGTH,
         skeleton=asf,
         rate_by_convention=channels.rate is None,
     )

@@ -18,10 +18,6 @@ AS_SPACES = str.maketrans(",()", "   ")
 Line = tuple[int, list[str]]  # its number and its words
 
 
-class SkeletonNotFound(FileError):
-    """No ASF file clearly belongs to this AMC file, so the user must name one."""
-
-
 @dataclass(frozen=True)
 class Skeleton:
     links: tuple[Link, ...]  # the root first, and every parent before its children
@@ -29,22 +25,6 @@ class Skeleton:
     radians_per_unit: float
     position: Array  # (3,) and
     orientation: Array  # (3, 3): these move the whole motion
-
-
-def find_skeleton(amc: Path) -> Path:
-    """The ASF whose name the AMC's begins with, the longest first; else the only one in the folder."""
-    skeletons = sorted(path for path in amc.parent.iterdir() if path.suffix.lower() == ".asf")
-    skeletons = [path for path in skeletons if not path.name.startswith("._")]  # macOS leaves these beside
-    stem = amc.stem.lower()
-    for end in range(len(stem), 0, -1):
-        if not stem[end : end + 1].isalnum():
-            for path in skeletons:
-                if path.stem.lower() == stem[:end]:
-                    return path
-    if len(skeletons) == 1:
-        return skeletons[0]
-    found = f"none of the {len(skeletons)} ASF files in its folder has its name" if skeletons else ""
-    raise SkeletonNotFound(amc, f"{found or 'there is no ASF file in its folder'}; name its skeleton")
 
 
 def read_asf(path: Path) -> Skeleton:

@@ -50,7 +50,7 @@ def read_bvh(path: Path, progress: Progress = silent) -> Capture:
     positions = pose(links, values[:, order], math.pi / 180, part(progress, 0.6, 1))
     rate = 1 / seconds
     rate = round(rate) if math.isclose(rate, round(rate), rel_tol=5e-4) else rate  # 0.00833 means 120
-    return Capture(names, positions, rate, bones=bones_of(links), unit_is_sure=False, up_is_sure=False)
+    return Capture(names, positions, rate, bones=bones_of(links))
 
 
 def _hierarchy(text: Text, lines: Iterator[tuple[int, str]]) -> list[_Joint]:

@@ -1,93 +1,112 @@
-"""C3D files.
-
-ezc3d writes them. They are read here, because ezc3d 1.7 stops silently at a cut and at frame 65,535,
-and some damaged files make it crash the whole process.
-"""
+"""Reads C3D files. ezc3d 1.7 stops silently at a cut, and some damaged files make it crash the process."""
 
 import itertools
 import struct
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.axes import UNITS_CM, as_recorded, stated_unit
-from model.motion.formats.capture import Capture, marker_names, zeros_as_gaps
+from model.motion.axes import UP_AXES
+from model.motion.formats.capture import Capture, marker_names
+from model.motion.formats.spelling import length_cm
 from model.motion.limits import MAX_VALUE, check_size
-from model.motion.motion import Motion
-from model.output import atomic
 
 BLOCK = 512
 INTEL, DEC, MIPS = 84, 85, 86
 FULL = 0xFFFF  # the most frames that the header can count
 NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")  # stored as if they were
+SOFTWARE = "Gestalt Viewer"
+
+
+@dataclass(frozen=True)
+class _Header:
+    points: int
+    analogs: int  # values in each frame
+    analog_samples: int  # of each channel in each frame
+    frames: int
+    is_full: bool  # whether there may be more frames than it can count
+    scale: float  # negative where the samples are floating-point numbers
+    rate: float
+    start: int  # of the frames, in bytes
+
+    @property
+    def kind(self) -> str:
+        return "f4" if self.scale < 0 else "i2"
+
+    def frame_bytes(self, analogs: int) -> int:
+        return (4 * self.points + analogs) * int(self.kind[1])
 
 
 def read_c3d(path: Path) -> Capture:
     file = _File(path)
-    count, analogs, first, last = file.array(2, "u2", 4).tolist()
-    (scale,), (block,), (rate,) = file.array(12, "f4"), file.array(16, "u2").tolist(), file.array(20, "f4")
-    if not (0 < abs(scale) < MAX_VALUE and 1e-6 < rate < 1e6 and block > 1):
-        raise FileError(path, "the C3D header is damaged: its scale, rate or start of data is impossible")
-    if not count:
-        raise FileError(path, "the file has no markers, only analog data or none")
-    kind, start, width = "f4" if scale < 0 else "i2", (block - 1) * BLOCK, 4 * count + analogs
-    held = max(len(file.content) - start, 0) // (width * int(kind[1]))
-    frames = last - first + 1 if last < FULL else file.long_count() or max(held, last - first + 1)
-    check_size(path, frames, count)
-    if frames < 1:
-        raise FileError(path, "there are no frames")
-    if held < frames:
-        raise FileError(path, f"the file is cut short: it has {held} of {frames} frames")
-
-    samples = file.array(start, kind, frames * width).reshape(frames, width)[:, : 4 * count]
-    samples = samples.reshape(frames, count, 4)  # x, y, z, and a residual that is negative in a gap
+    header = _header(file)
+    samples = _samples(file, header)
     with np.errstate(invalid="ignore"):  # a gap may hold any bits
-        positions = samples[..., :3] * np.float64(scale if scale > 0 else 1)
+        positions = samples[..., :3] * np.float64(header.scale if header.scale > 0 else 1)
         positions[(samples[..., 3] < 0) | np.isnan(positions).any(axis=-1)] = np.nan
-    labels = [*file.texts("POINT:LABELS"), *[""] * count][:count]
+    labels = [*file.texts("POINT:LABELS"), *[""] * header.points][: header.points]
     others = {label for name in NOT_MARKERS for label in file.texts(f"POINT:{name}") if label}
     markers = [index for index, label in enumerate(labels) if label not in others]
     if not markers:
         raise FileError(path, "the file has no markers, only angles and forces")
-    unit_cm = UNITS_CM.get("".join(file.texts("POINT:UNITS")).lower())
-    return Capture(
-        marker_names([labels[index] for index in markers]),
-        zeros_as_gaps(positions[:, markers]),
-        float(rate),
-        unit_cm=unit_cm or UNITS_CM["mm"],
-        up="z",
-        unit_is_sure=unit_cm is not None,
-        up_is_sure=False,  # Y_SCREEN would say, but many writers leave it out or at its default
-    )
+    points = marker_names([labels[index] for index in markers])
+    unit_cm = length_cm("".join(file.texts("POINT:UNITS")))
+    capture = Capture(points, positions[:, markers], header.rate, unit_cm=unit_cm, up=_stated_up(file))
+    return capture.of_a_laboratory("z")
 
 
-def write_c3d(path: Path | str, motion: Motion) -> None:
-    """In the axes and the unit that the motion was recorded in."""
-    import ezc3d
-
-    unit, motion = stated_unit(motion)
-    file = ezc3d.c3d()
-    point = file["parameters"]["POINT"]
-    point["RATE"]["value"], point["UNITS"]["value"] = [motion.rate], [unit]
-    point["LABELS"]["value"] = list(motion.points)
-    if len(motion) >= FULL:
-        file.add_parameter("POINT", "LONG_FRAMES", float(len(motion)))
-    file["data"]["points"] = as_recorded(motion).T
-    with atomic(path, ".c3d") as draft:
-        file.write(str(draft))
-        if not _is_complete(draft, motion):  # ezc3d reports no fault
-            raise FileError(path, "cannot be written in full; the disk may be full")
+def _header(file: "_File") -> _Header:
+    points, analogs, first, last = file.array(2, "u2", 4).tolist()
+    block, analog_samples = file.array(16, "u2", 2).tolist()
+    scale = float(file.array(12, "f4")[0])
+    rate = float(file.array(20, "f4")[0]) or file.number("POINT:RATE")
+    if not points:
+        raise FileError(file.path, "the file has no markers, only analog data or none")
+    if not (0 < abs(scale) < MAX_VALUE and 1e-6 < rate < 1e6 and block > 1):
+        raise FileError(
+            file.path, "the C3D header is damaged: its scale, rate or start of data is impossible"
+        )
+    start = (block - 1) * BLOCK
+    return _Header(points, analogs, analog_samples, last - first + 1, last == FULL, scale, rate, start)
 
 
-def _is_complete(path: Path, motion: Motion) -> bool:
-    """ezc3d fills whole blocks, and only at the end notes in the header at which one the data start."""
-    with path.open("rb") as file:
-        block = int.from_bytes(file.read(18)[16:], "little")
-    size = path.stat().st_size
-    needed = (block - 1) * BLOCK + 16 * len(motion) * len(motion.points)
-    return block > 2 and size >= needed and size % BLOCK == 0
+def _samples(file: "_File", header: _Header) -> Array:
+    """(frames, points, 4): x, y, z, and a residual that is negative in a gap."""
+    room = max(len(file.content) - header.start, 0)
+    analogs = _analogs(file, header, room)
+    size = header.frame_bytes(analogs)
+    held = room // size
+    frames = file.long_count()
+    if not (header.is_full or FULL < frames <= held):  # some writers let the header's count wrap around
+        frames = header.frames
+    elif not frames:
+        padding = min(len(file.content) - len(file.content.rstrip(b"\0")), BLOCK)
+        frames = max(min(held, -((padding - room) // size)), header.frames)
+    check_size(file.path, frames, header.points)
+    if frames < 1:
+        raise FileError(file.path, "there are no frames")
+    if held < frames:
+        raise FileError(file.path, f"the file is cut short: it has {held} of {frames} frames")
+    rows = file.array(header.start, header.kind, frames * (4 * header.points + analogs)).reshape(frames, -1)
+    return rows[:, : 4 * header.points].reshape(frames, header.points, 4)
+
+
+def _analogs(file: "_File", header: _Header, room: int) -> int:
+    """The header and the parameters both count them, and may disagree. The size of the file decides."""
+    counted = int(file.number("ANALOG:USED")) * header.analog_samples
+    spare = {count: room - header.frames * header.frame_bytes(count) for count in (counted, header.analogs)}
+    if counted and (0 <= spare[counted] < BLOCK or 0 <= spare[counted] < spare[header.analogs]):
+        return counted
+    return counted if spare[header.analogs] < 0 <= spare[counted] < BLOCK else header.analogs
+
+
+def _stated_up(file: "_File") -> str | None:
+    """Most writers leave Y_SCREEN at its default whatever their axes, so only our own is believed."""
+    up = "".join(file.texts("POINT:Y_SCREEN")).lower().removeprefix("+")
+    return up if up in UP_AXES and file.texts("MANUFACTURER:SOFTWARE") == [SOFTWARE] else None
 
 
 class _File:
@@ -121,17 +140,20 @@ class _File:
             texts += [piece.decode(errors="replace").strip("\0 ") for piece in pieces]
         return texts
 
+    def number(self, name: str) -> float:
+        """0 if it is lacking."""
+        start, size, _ = self.parameters.get(name, (0, 0, ()))
+        value = float(self.array(start, "f4" if size == 4 else "u2")[0]) if size in (2, 4) else 0
+        return value if 0 < value < MAX_VALUE else 0
+
     def long_count(self) -> int:
         """The number of frames where the header cannot hold it, in any of the three ways; else 0."""
         ends = [self.parameters.get(f"TRIAL:ACTUAL_{end}_FIELD") for end in ("START", "END")]
         if ends[0] and ends[1]:
             first, last = (self.array(end[0], "u2", 2) @ [1, 1 << 16] for end in (ends[0], ends[1]))
             return int(last - first + 1)
-        for name in ("POINT:LONG_FRAMES", "POINT:FRAMES"):
-            start, size, _ = self.parameters.get(name, (0, 0, ()))
-            if size == 4 and 0 < (frames := float(self.array(start, "f4")[0])) < MAX_VALUE:
-                return round(frames)
-        return 0
+        counts = (self.number("POINT:LONG_FRAMES"), self.number("POINT:FRAMES"))
+        return next((round(count) for count in counts if count and count != FULL), 0)
 
     def _bytes(self, start: int, count: int) -> memoryview:
         if start + count > len(self.content):
@@ -140,8 +162,10 @@ class _File:
 
     def _parameters(self, at: int) -> dict[str, tuple[int, int, tuple[int, ...]]]:
         """GROUP:NAME -> where its values start, the bytes of one, and their shape."""
-        groups, found, end = {}, {}, at + 255 * BLOCK
-        while at < end:
+        frames_start = (int(self.array(16, "u2")[0]) - 1) * BLOCK
+        end = frames_start if frames_start > at else at + 255 * BLOCK
+        groups, found = {}, {}
+        while at < end:  # some writers' last link leads far beyond
             length, group = struct.unpack("bb", self._bytes(at, 2))
             if not length or not group:
                 break
@@ -153,7 +177,4 @@ class _File:
                 size, dims = struct.unpack("bB", self._bytes(at + 2, 2))
                 found[group, name] = at + 4 + dims, size, tuple(self._bytes(at + 4, dims))
             at += int(self.array(at, "u2")[0]) or end  # 0 marks the last
-        parameters = {f"{groups.get(group)}:{name}": place for (group, name), place in found.items()}
-        if "POINT:USED" not in parameters:
-            raise FileError(self.path, "the C3D parameters are damaged: POINT:USED is missing")
-        return parameters
+        return {f"{groups.get(group)}:{name}": place for (group, name), place in found.items()}

@@ -1,29 +1,41 @@
 """What a reader returns: the file's content in the file's own unit and axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from model.arrays import Array
-from model.motion.motion import DEFAULT_RATE
 
 
 @dataclass(frozen=True)
 class Capture:
+    """None stands for what the file does not state."""
+
     points: tuple[str, ...]
     positions: Array  # (frames, points, dims), NaN where not visible
-    rate: float = DEFAULT_RATE
-    time: Array | None = None  # (frames,) in seconds, where frames have their own
-    lines: Sequence[int] = ()  # each frame's line in the file, where it has its own time
+    rate: float | None = None
+    time: Array | None = None  # (frames,) where frames have their own
+    time_unit: float | None = None  # in seconds
+    numbers: Array | None = None  # (frames,) as the file counts its frames
+    lines: Sequence[int] = ()  # each frame's line, where it has a time or a number
+    unit_cm: float | None = None
+    up: str | None = None
+    left_handed: bool | None = None
+    usual_unit_cm: float = 1.0  # what files of this format mostly have
+    usual_up: str = "y"
+    by_the_body: bool = True  # whether the size and stance of a body may overrule the usual
     bones: tuple[tuple[str, str], ...] = ()
-    unit_cm: float = 1.0  # the stated unit, or the format's usual one
-    up: str = "y"  # the format's usual axis
-    unit_is_sure: bool = True  # if not, the size of the body may overrule it
-    up_is_sure: bool = True  # if not, the stance of the body may overrule it
     skeleton: Path | None = None
     rate_by_convention: bool = False
+
+    def of_a_laboratory(self, usual_up: str) -> Self:
+        """Capture systems mostly measure in mm, and write a marker that they do not see at the origin."""
+        at_origin = (self.positions == 0).all(axis=-1, keepdims=True)
+        positions = np.where(at_origin, np.nan, self.positions)
+        return replace(self, positions=positions, usual_unit_cm=0.1, usual_up=usual_up, by_the_body=True)
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
@@ -43,8 +55,3 @@ def marker_names(labels: Sequence[str]) -> tuple[str, ...]:
     """Without the subject's prefix, so that a model fits the next subject too, unless they then clash."""
     bare = [label.rpartition(":")[2] for label in labels]
     return distinct(bare if len(set(bare)) == len(set(labels)) else labels)
-
-
-def zeros_as_gaps(positions: Array) -> Array:
-    """Capture systems write a marker that they do not see at the origin."""
-    return np.where((positions == 0).all(axis=-1, keepdims=True), np.nan, positions)

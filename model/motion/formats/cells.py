@@ -3,21 +3,23 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from model.arrays import Array
-from model.motion.formats.text import Text, quoted
-from model.motion.limits import MAX_FRAMES, MAX_VALUE, check_size
+from model.motion.formats.text import OPENING_LINES, Text, quoted
+from model.motion.limits import MAX_FRAMES, MAX_NUMBER, check_size
 
 # As R, Excel, MATLAB and Python write them.
 GAPS = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "none"])
-TITLE_LINES = 100  # a header or the first frame is looked for this far down
+DELIMITERS = ",;\t|"
 CELLS_AT_ONCE = 100_000
 # Thousands are surely meant only where another mark follows, as in 1,702.25.
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*(?!(?P=mark))[.,]\d+")
+_TYPOGRAPHY = str.maketrans("−", "-", "\u00a0\u202f")  # a minus sign, and the spaces that group thousands
 
 Row = tuple[int, list[str]]  # its line and its cells
 
@@ -46,39 +48,66 @@ def _rows(text: Text, lines: Iterable[str], delimiter: str, after: int) -> Itera
         raise text.error(f"the row cannot be split into cells: {error}", after + reader.line_num) from None
 
 
-def read_numbers(
-    text: Text, table: Iterator[Row], width: int, columns: list[int], *, ragged: bool
-) -> tuple[Array, list[int]]:
-    """(rows, columns) numbers, NaN where a cell is empty, and each row's line.
+@dataclass(frozen=True)
+class Cells:
+    numbers: Array  # (rows, numeric columns), NaN where a cell is empty
+    numeric: list[int]  # the columns that these are
+    words: dict[int, list[str]]  # by column
+    lines: list[int]  # of each row
 
-    Rows that are `ragged` may leave off empty cells at their end, as some spreadsheets do.
-    """
+    def column(self, column: int) -> Array:
+        return self.numbers[:, self.numeric.index(column)]
+
+
+def read_cells(
+    text: Text,
+    table: Iterator[Row],
+    width: int,
+    numeric: list[int],
+    worded: Sequence[int] = (),
+    *,
+    ragged: bool,
+) -> Cells:
+    """Rows that are `ragged` may leave off empty cells at their end."""
+    points = len(numeric) // 4  # at least, since each may have a confidence
     if text.content.count("\n") > MAX_FRAMES:  # counting rows is far quicker than parsing them
-        filled = sum(1 for _, line in text.lines(TITLE_LINES) if line.strip(",; \t"))
-        check_size(text.path, filled, len(columns) // 3)
+        filled = sum(1 for _, line in text.lines(OPENING_LINES) if line.strip(",; \t"))
+        check_size(text.path, filled, points)
     parser, blocks, lines = _Parser(text), [], list[int]()
+    words: dict[int, list[str]] = {column: [] for column in worded}
     while block := list(islice(table, CELLS_AT_ONCE // width + 1)):
         for line, cells in block:
-            if len(cells) < width and line == text.unfinished_line:
-                raise text.error(f"the file is cut short: the row has {len(cells)} of {width} cells", line)
-            if any(map(str.strip, cells[width:])) or (len(cells) < width and not ragged):
-                raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
-            cells += [""] * (width - len(cells))
-        blocks.append(parser.parse(block, columns))
+            if len(cells) != width:
+                _fit(text, line, cells, width, ragged)
+        blocks.append(parser.parse(block, numeric))
+        for column, found in words.items():
+            found += [cells[column].strip() for _, cells in block]
         lines += [line for line, _ in block]
-        check_size(text.path, len(lines), len(columns) // 3)
+        check_size(text.path, len(lines), points)
     if not blocks:
         raise text.error("there are no frames")
-    return np.concatenate(blocks), lines
+    return Cells(np.concatenate(blocks), numeric, words, lines)
 
 
-def check_whole(text: Text, positions: Array, points: tuple[str, ...], lines: list[int]) -> None:
+def _fit(text: Text, line: int, cells: list[str], width: int, ragged: bool) -> None:
+    if len(cells) < width and line == text.unfinished_line:
+        raise text.error(f"the file is cut short: the row has {len(cells)} of {width} cells", line)
+    if any(map(str.strip, cells[width:])) or (len(cells) < width and not ragged):
+        raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
+    cells += [""] * (width - len(cells))
+
+
+def check_whole(text: Text, positions: Array, points: Sequence[str], lines: list[int]) -> None:
     """A point has all its coordinates or none."""
     gaps = np.isnan(positions)
     if (partial := np.argwhere(gaps.any(axis=-1) != gaps.all(axis=-1))).size:
         frame, point = partial[0]
         hint = "; the file may be cut short" if frame == len(lines) - 1 else ""
         raise text.error(f"{quoted(points[point])} has only some of its coordinates{hint}", lines[frame])
+
+
+def is_gap(cell: str) -> bool:
+    return cell.strip().lower() in GAPS
 
 
 def is_number(cell: str) -> bool:
@@ -100,7 +129,7 @@ class _Parser:
         marks = self.marks | {mark for mark in ".," if mark in joined}
         try:
             values = np.array(joined.replace(",", ".").split("\n"), float).reshape(len(block), len(columns))
-            if len(marks) < 2 and not (np.abs(values) >= MAX_VALUE).any():
+            if len(marks) < 2 and not (np.abs(values) >= MAX_NUMBER).any():
                 self.marks = marks
                 return values
         except ValueError:
@@ -108,7 +137,7 @@ class _Parser:
         return np.array([[self._cell(cells[k], k, line) for k in columns] for line, cells in block])
 
     def _cell(self, cell: str, column: int, line: int) -> float:
-        if cell.strip().lower() in GAPS:
+        if is_gap(cell):
             return math.nan
         if grouped := _GROUPED.fullmatch(cell.strip()):
             cell = cell.replace(grouped["mark"], "")
@@ -120,4 +149,4 @@ class _Parser:
 
 
 def _plain(cell: str) -> str:
-    return cell.replace(",", ".").replace("−", "-")
+    return cell.replace(",", ".").translate(_TYPOGRAPHY)

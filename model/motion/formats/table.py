@@ -1,99 +1,145 @@
-"""The points table: a row a frame, with the columns time, <name>_x, <name>_y and, in 3D, <name>_z."""
+"""The points table: columns such as time, head_x, head_y and head_z. Exporters' tables are read as one."""
 
-import re
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from model.motion.axes import UNITS_CM
+from model.motion.axes import UP_AXES, as_recorded, unit_name
+from model.motion.formats import spelling
 from model.motion.formats.capture import Capture
-from model.motion.formats.cells import TITLE_LINES, check_whole, read_numbers, rows, split
+from model.motion.formats.cells import Cells, check_whole, is_gap, is_number, read_cells
+from model.motion.formats.clocks import find_clocks
+from model.motion.formats.columns import PointColumns, find_points, is_identity
+from model.motion.formats.header import Table
+from model.motion.formats.long_table import gathered
+from model.motion.formats.rows import rows_as_frames
 from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import Motion
 from model.output import unescape, write_csv
+from model.settings.source import ClipSettings
 
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
-
-_UNIT = r"(?:\s*[(\[](?P<unit>\w+)[)\]])?"
-_COORDINATES = [
-    re.compile(rf"(?P<name>.+)[_.: ](?P<axis>[xyzXYZ]){_UNIT}"),  # head_x
-    re.compile(rf"(?P<axis>[xyzXYZ])_?(?P<name>\d*){_UNIT}"),  # x1, or just x
-    re.compile(rf"(?P<name>.*[a-z\d])(?P<axis>[XYZ]){_UNIT}"),  # HeadX
-]
-_TIME = re.compile(
-    r"(?:time|t|seconds|timestamp)(?:[\s_(\[]+(?P<unit>s|secs?|seconds|ms)[)\]]?)?", re.IGNORECASE
-)
+LEAST_CONFIDENCE = 0.3  # pose estimators give the points that they do see 0.4 and more
+FACTS = {"unit": "unit", "units": "unit", "up": "up", "handedness": "handedness"}  # columns of one value
 
 
-def find_header(text: Text) -> tuple[int, str] | None:
-    """The header's line and the delimiter: whichever name the most points with an x and a y."""
-    header, most = None, 0
-    for number, line in islice(text.lines(), TITLE_LINES):
-        check_size(text.path, 1, max(map(line.count, ",;\t ")) // 20, number)
-        if "x" not in line.lower():
-            continue
-        for delimiter in [*sorted(filter(line.count, ",;\t|"), key=line.count, reverse=True), " "]:
-            cells = split(text, number, line, delimiter)
-            named = {(m["name"].lower(), m["axis"].lower()) for m in map(_coordinate, cells) if m}
-            count = sum((name, "y") in named for name, axis in named if axis == "x")
-            count += count and any(_TIME.fullmatch(cell.strip()) for cell in cells)
-            if count > most:
-                header, most = (number, delimiter), count
-            if count:
-                break
-    return header
+def read_table(
+    text: Text, table: Table, settings: ClipSettings, least_confidence: float = LEAST_CONFIDENCE
+) -> Capture:
+    points, axes = _points(text, table)
+    if not (first := next(table.rows, None)):
+        raise text.error("there are no frames")
+    width = max(column for column, cell in enumerate(table.header) if cell.strip()) + 1
+    example = first[1] + [""] * width
+    coordinates = [point.axes[axis] for point in points for axis in axes]
+    rated = {k: point.confidence for k, point in enumerate(points) if point.confidence is not None}
+    rated = {
+        k: column for k, column in rated.items() if is_number(example[column]) or is_gap(example[column])
+    }
+    taken = {*coordinates, *rated.values()}
+    others = {column: table.header[column].strip() for column in range(width) if column not in taken}
+    clocks = find_clocks(text, others, (first[0], example), needed=not settings.rate)
+    facts = {column: fact for column, name in others.items() if (fact := _fact(name))}
+    unknown = {column: name for column, name in others.items() if column not in (*clocks.columns, *facts)}
+    identities = _identities(unknown, example, len(points))
+
+    numeric = [*coordinates, *rated.values(), *clocks.numeric]
+    worded = [*clocks.worded, *facts, *identities]
+    cells = read_cells(text, chain([first], table.rows), width, numeric, worded, ragged=table.ragged)
+    names = tuple(point.name for point in points)
+    positions = cells.numbers[:, : len(coordinates)].reshape(-1, len(points), len(axes))
+    check_whole(text, positions, [name or "the point" for name in names], cells.lines)
+    for point, column in rated.items():
+        positions[cells.column(column) < (settings.least_confidence or least_confidence), point] = np.nan
+
+    capture = clocks.timed(text, cells, Capture(names, positions, lines=cells.lines, by_the_body=False))
+    capture = gathered(text, capture, {others[column]: cells.words[column] for column in identities})
+    if capture.positions.shape[1] == 1 and not clocks.columns:
+        capture = _without_clock(text, capture, settings)
+    capture = replace(capture, points=tuple(name or text.path.stem for name in capture.points))
+    return _with_facts(text, table, capture, _unit(text, table, points), _values(text, cells, facts))
 
 
-def read_table(text: Text, line: int, delimiter: str) -> Capture:
-    table = rows(text, delimiter, line - 1)
-    _, header = next(table)
-    header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
-    if delimiter == " " and header[0] == "#":
-        del header[0]
-    points, columns, unit_cm = _layout(text, header, line)
-    clock = next((match for cell in header if (match := _TIME.fullmatch(cell.strip()))), None)
-    if clock:
-        columns.append([cell.strip() for cell in header].index(clock.string))
-    width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
-    values, lines = read_numbers(text, table, width, columns, ragged=delimiter != " ")
-    time = None
-    if clock:
-        values, time = values[:, :-1], values[:, -1] / (1000 if (clock["unit"] or "").lower() == "ms" else 1)
-    positions = values.reshape(len(values), len(points), -1)
-    check_whole(text, positions, points, lines)
-    return Capture(points, positions, time=time, lines=lines, unit_cm=unit_cm)
-
-
-def write_table(path: Path | str, motion: Motion) -> None:
+def write_table(path: Path | str, motion: Motion, *, recorded: bool = False) -> None:
+    """In cm with y up, or else as `recorded`, with last columns that say how if that is another way."""
     header = ["time", *(f"{point}_{axis}" for point in motion.points for axis in "xyz"[: motion.dims])]
+    positions = as_recorded(motion) if recorded else motion.positions
+    timed = zip(motion.time.round(9), positions, strict=True)
+    frames = (np.append(time, frame.round(DIGITS)) for time, frame in timed)
+    if not recorded or (motion.unit_cm, motion.up, motion.left_handed) == (1, "y", False):
+        write_csv(path, header, frames)
+        return
+    facts = {"unit": unit_name(motion.unit_cm), "up": motion.up}
+    if motion.left_handed:
+        facts["handedness"] = "left"
+    write_csv(path, [*header, *facts], ([*frame.tolist(), *facts.values()] for frame in frames))
 
-    timed = zip(motion.time.round(9), motion.positions, strict=True)
-    write_csv(path, header, (np.append(time, positions.round(DIGITS)) for time, positions in timed))
+
+def _points(text: Text, table: Table) -> tuple[list[PointColumns], str]:
+    """The points, and the axes that each of them has."""
+    if not (points := find_points(table.header)):
+        raise text.error("the header names no position with an x and a y", table.line)
+    check_size(text.path, 1, len(points), table.line)
+    axes = "xyz" if any("z" in point.axes for point in points) else "xy"
+    for point in points:
+        if point.repeated:
+            raise text.error(f"two columns are named {quoted(point.repeated)}", table.line)
+        if lacking := [axis for axis in axes if axis not in point.axes]:
+            raise text.error(f"{quoted(point.name)} has no {lacking[0]} column", table.line)
+    return points, axes
 
 
-def _coordinate(cell: str) -> re.Match[str] | None:
-    cell = unescape(cell.strip())
-    return next((match for pattern in _COORDINATES if (match := pattern.fullmatch(cell))), None)
+def _identities(unknown: dict[int, str], example: Sequence[str], points: int) -> list[int]:
+    """The columns that may tell the rows of one frame apart: by their names, or else by holding words."""
+    named = [column for column, name in unknown.items() if is_identity(name)]
+    if named or points > 1:
+        return named
+    return [column for column in unknown if not (is_number(example[column]) or is_gap(example[column]))]
 
 
-def _layout(text: Text, header: list[str], line: int) -> tuple[tuple[str, ...], list[int], float]:
-    """The points, their columns in the order x, y, z, and the unit. Other columns are passed over."""
-    matches = [(column, match) for column, cell in enumerate(header) if (match := _coordinate(cell))]
-    plain = [(column, match) for column, match in matches if match.re is _COORDINATES[0]]
-    found: dict[str, dict[str, int]] = {}
-    for column, match in plain or matches:
-        name = match["name"] or text.path.stem
-        if found.setdefault(name, {}).setdefault(match["axis"].lower(), column) != column:
-            raise text.error(f"two columns are named {quoted(match.string)}", line)
-    check_size(text.path, 1, len(found), line)
-    axes = "xyz" if any("z" in columns for columns in found.values()) else "xy"
-    for name, columns in found.items():
-        if lacking := [axis for axis in axes if axis not in columns]:
-            raise text.error(f"{quoted(name)} has no {lacking[0]} column", line)
-    units = {(match["unit"] or "cm").lower() for _, match in plain or matches}
-    if len(units) > 1:
-        raise text.error(f"the columns have different units: {', '.join(sorted(units))}", line)
-    order = [columns[axis] for columns in found.values() for axis in axes]
-    return tuple(found), order, UNITS_CM.get(units.pop(), 1.0)
+def _without_clock(text: Text, capture: Capture, settings: ClipSettings) -> Capture:
+    """Under x, y, z alone, the rows may be one point's frames or each frame's points."""
+    frames = rows_as_frames(text.path, capture.positions[:, 0], settings.frame_rows)
+    return capture if frames is None else Capture(*frames, by_the_body=False)
+
+
+def _unit(text: Text, table: Table, points: list[PointColumns]) -> float | None:
+    units = {unit: spelling.length_cm(unit) for point in points for unit in point.units}
+    if len(set(units.values())) > 1:
+        raise text.error(f"the columns have different units: {', '.join(sorted(units))}", table.line)
+    return next(iter(units.values()), None)
+
+
+def _fact(name: str) -> str:
+    return "rate" if spelling.is_rate(name) else FACTS.get(name.lower(), "")
+
+
+def _values(text: Text, cells: Cells, facts: dict[int, str]) -> dict[str, str]:
+    """What columns such as unit say, where they say the same in every row that they fill."""
+    stated = {}
+    for column, fact in facts.items():
+        values = {unescape(word).lower() for word in set(cells.words[column])} - {""}
+        if len(values) == 1:
+            stated[fact] = values.pop()
+        elif fact == "unit" and len(set(map(spelling.length_cm, values))) > 1:
+            raise text.error(f"the rows have different units: {', '.join(map(quoted, sorted(values)[:3]))}")
+    return stated
+
+
+def _with_facts(
+    text: Text, table: Table, capture: Capture, unit_cm: float | None, facts: dict[str, str]
+) -> Capture:
+    titles = text.above(table.line)
+    rate = spelling.stated_rate([f"fps {facts.get('rate')}", *titles])
+    unit_cm = unit_cm or spelling.length_cm(facts.get("unit", "")) or spelling.stated_length_cm(titles)
+    return replace(
+        capture,
+        rate=rate,
+        unit_cm=unit_cm,
+        up=facts["up"] if facts.get("up") in UP_AXES else None,
+        left_handed=True if facts.get("handedness") == "left" and "up" in facts else None,
+    )

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from charset_normalizer import from_bytes
+from charset_normalizer import from_path
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.limits import MAX_VALUE, check_file
+from model.motion.limits import MAX_NUMBER, check_file
 from model.progress import Progress, silent
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 BLOCK = 1 << 19  # characters between two reports of progress
+OPENING_LINES = 100  # a header or the first frame is looked for this far down
 
 
 class Text:
@@ -22,10 +24,10 @@ class Text:
         check_file(path)
         self.path, self._progress = path, progress
         # With no sample to judge by its looks, the library takes the first encoding that fits all the bytes.
-        match = from_bytes(path.read_bytes(), steps=1, chunk_size=0, cp_isolation=ENCODINGS).best()
+        match = from_path(path, steps=1, chunk_size=0, cp_isolation=ENCODINGS).best()
         content = str(match)
         if match is None or "\0" in content:
-            raise self.error("this is a binary file, not text")
+            raise self.error("this is a binary file, or UTF-16 text that lacks its byte-order mark")
         if content.isspace() or not content:
             raise self.error("the file is empty")
         self.content = content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
@@ -34,6 +36,14 @@ class Text:
     def unfinished_line(self) -> int | None:
         """The last line, if it has no line end."""
         return None if self.content.endswith("\n") else self.content.count("\n") + 1
+
+    @cached_property
+    def opening(self) -> list[tuple[int, str]]:
+        return list(islice(self.lines(), OPENING_LINES))
+
+    def above(self, line: int) -> list[str]:
+        """The title lines above a header or a first frame."""
+        return [title for number, title in self.opening if number < line]
 
     def blocks(self, after: int = 0) -> Iterator[tuple[int, list[str]]]:
         """The lines after that many, in blocks, each with the number of its first line."""
@@ -68,16 +78,21 @@ class Text:
             value = float(word)
         except ValueError:
             raise self.error(f"{quoted(word)} in {what} is not a number", line) from None
-        if not abs(value) < MAX_VALUE:
+        if not abs(value) < MAX_NUMBER:
             raise self.error(f"{quoted(word)} in {what} is not a finite number of a usable size", line)
         return value
+
+    def rate(self, word: str, what: str, line: int) -> float | None:
+        """Frames a second. Some exporters write 0 for none."""
+        rate = self.number(word.replace(",", "."), what, line)
+        return rate if rate > 1e-6 else None
 
     def matrix(self, rows: Sequence[str], count: int, what: str, lines: Sequence[int]) -> Array:
         """(rows, count) finite numbers, from rows that hold them between spaces."""
         if rows and rows[0].strip():
             with suppress(ValueError):
                 values = np.loadtxt(rows, ndmin=2, comments=None)
-                if values.shape == (len(rows), count) and np.abs(values).max() < MAX_VALUE:
+                if values.shape == (len(rows), count) and np.abs(values).max() < MAX_NUMBER:
                     return values
         # Slowly, to name the fault.
         slow = [self.numbers(row.split(), count, what, line) for row, line in zip(rows, lines, strict=True)]

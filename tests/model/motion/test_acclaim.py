@@ -7,7 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from model.assets import ASSETS
 from model.motion.files import load_motion
-from model.motion.formats.asf import SkeletonNotFound, find_skeleton
+from model.motion.formats.skeleton_files import find_skeleton
+from model.motion.questions import Question
 from model.settings.source import ClipSettings
 from tests.model.motion.samples import AMC, ASF
 
@@ -155,11 +156,13 @@ def test_the_skeleton_is_found_by_name(tmp_path, amc, skeletons):
     assert find_skeleton(tmp_path / amc).name == skeletons[0]
 
 
-@pytest.mark.parametrize("skeletons", [[], ["3.asf", "36.asf"]])
+@pytest.mark.parametrize(
+    "skeletons", [[], ["3.asf", "36.asf"], ["49.asf"], ["subject49.asf"], ["HDM_bd.asf"]]
+)
 def test_the_user_is_asked_for_a_skeleton_that_is_not_found(tmp_path, skeletons):
     for name in skeletons:
         (tmp_path / name).touch()
-    with pytest.raises(SkeletonNotFound):
+    with pytest.raises(Question, match="--skeleton"):
         find_skeleton(tmp_path / "35_07.amc")
 
 
@@ -188,3 +191,12 @@ def test_a_motion_names_its_skeleton_and_says_whether_its_rate_is_the_convention
     assert load_motion(tmp_path / "7_01.amc").rate_by_convention
     assert not load_motion(tmp_path / "7_01.amc", ClipSettings(rate=60)).rate_by_convention
     assert not load_motion(tmp_path / "7_02.amc").rate_by_convention
+
+
+def test_a_second_person_keeps_their_own_skeleton(tmp_path):
+    for subject, length in (("18", 2), ("19", 5)):
+        (tmp_path / f"{subject}.asf").write_text(ASF.replace("length 2", f"length {length}"))
+        (tmp_path / f"{subject}_01.amc").write_text(AMC)
+    both = ClipSettings(skeleton=str(tmp_path / "18.asf"), beside=[str(tmp_path / "19_01.amc")])
+    alone = load_motion(tmp_path / "19_01.amc")
+    assert_allclose(load_motion(tmp_path / "18_01.amc", both).positions[:, 3:], alone.positions)

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from model.errors import FileError
-from model.motion.axes import as_recorded
-from model.motion.files import load_motion
-from model.motion.formats.c3d import DEC, INTEL, MIPS, write_c3d
+from model.motion.axes import UP_AXES, as_recorded
+from model.motion.files import load_motion, save_motion
+from model.motion.formats.c3d import DEC, INTEL, MIPS
+from model.motion.formats.c3d_writer import write_c3d
 from model.motion.motion import Motion
 
 
@@ -61,9 +62,68 @@ def test_over_255_labels(read, c3d):
 
 
 def test_over_65535_frames(read, c3d, tmp_path):
-    assert_allclose(as_recorded(read("a.c3d", c3d(ramp(65_600, 1), ["a"])))[:65_600], ramp(65_600, 1))
+    assert_allclose(as_recorded(read("a.c3d", c3d(ramp(65_600, 1), ["a"]))), ramp(65_600, 1))
     write_c3d(tmp_path / "b.c3d", Motion("long", ("a",), ramp(65_601, 1), np.arange(65_601) / 100))
     assert len(load_motion(tmp_path / "b.c3d")) == 65_601
+    assert_allclose(ezc3d.c3d(str(tmp_path / "b.c3d"))["data"]["points"][:3].T, ramp(65_601, 1))
+
+
+def test_the_padding_of_a_long_file_is_no_frames(read, c3d):
+    assert len(read("a.c3d", c3d(ramp(65_601, 1), ["a"]))) == 65_601
+
+
+@given(frames=st.integers(1, 40), points=st.sampled_from([1, 2, 255, 256, 600]), up=st.sampled_from(UP_AXES))
+@settings(max_examples=15)
+def test_what_is_written_is_read_back_by_us_and_by_ezc3d(tmp_path, frames, points, up):
+    positions = ramp(frames, points)
+    positions[-1, 1:2] = np.nan
+    names = tuple(f"Knöchel {number}" for number in range(points))
+    motion = Motion("a", names, positions, np.arange(frames) / 50, unit_cm=0.1, up=up, nominal_rate=50)
+    write_c3d(path := tmp_path / "a.c3d", motion)
+
+    other = ezc3d.c3d(str(path))
+    assert_allclose(other["data"]["points"][:3].T, as_recorded(motion))
+    assert ((other["data"]["meta_points"]["residuals"][0].T < 0) == ~motion.visible).all()
+    own = load_motion(path.rename(tmp_path / "Müller 手.c3d"))
+    assert (own.points, own.rate) == (names, pytest.approx(50))
+    assert_allclose(own.positions, positions)
+
+
+def test_uneven_frames_are_not_written_as_even_ones(tmp_path):
+    with pytest.raises(FileError, match="unevenly spaced"):
+        save_motion(tmp_path / "a.c3d", Motion("a", ("a",), ramp(5, 1), np.array([0, 0.1, 0.2, 0.3, 2])))
+
+
+def test_a_unit_that_is_spelled_out(read, c3d):
+    assert_allclose(
+        read("a.c3d", c3d([[[0.5, 0.25, 1.5]]], ["a"], UNITS=["meters"])).positions, [[[50, 150, -25]]]
+    )
+
+
+def test_one_frame_keeps_its_rate(read, c3d):
+    assert read("a.c3d", c3d(ramp(1, 2), ["a", "b"])).rate == 100
+
+
+@pytest.mark.parametrize("stated", [0, 2, 9])
+def test_the_size_of_the_file_settles_a_wrong_count_of_analog_values(read, c3d, stated):
+    content = bytearray(c3d(ramp(200, 2), ["a", "b"], analogs=5))
+    content[4:6] = struct.pack("<H", stated)
+    assert_allclose(as_recorded(read("a.c3d", bytes(content))), ramp(200, 2))
+
+
+def test_without_parameters_the_header_is_enough(read, c3d):
+    content = bytearray(c3d(ramp(3, 2), ["a", "b"]))
+    content[516:1024] = bytes(508)
+    motion = read("a.c3d", bytes(content))
+    assert motion.points == ("p1", "p2")
+    assert_allclose(as_recorded(motion), ramp(3, 2))
+
+
+def test_analog_data_alone_is_not_called_damaged(refusal, c3d):
+    content = bytearray(c3d(ramp(3, 2), ["a", "b"], analogs=5))
+    content[2:4] = bytes(2)
+    content[12:16] = bytes(4)
+    assert "only analog data" in refusal("a.c3d", bytes(content))
 
 
 def test_angles_and_forces_are_no_markers(read, c3d):
@@ -81,7 +141,8 @@ def test_a_subjects_prefix_goes_unless_it_is_needed(read, c3d, labels, points):
 
 
 @pytest.mark.parametrize("processor", [INTEL, DEC, MIPS])
-def test_integers_from_every_processor(read, processor):
+@pytest.mark.parametrize("last_link", [0, 0x2100])  # some writers swap its bytes
+def test_integers_from_every_processor(read, processor, last_link):
     order = ">" if processor == MIPS else "<"
 
     def real(value):
@@ -97,7 +158,10 @@ def test_integers_from_every_processor(read, processor):
     )
     group = b"\5\xffPOINT" + struct.pack(f"{order}HB", 3, 0)
     parameters = (
-        bytes([1, 80, 1, processor]) + group + b"\4\1USED" + struct.pack(f"{order}HbBhB", 0, 2, 0, 1, 0)
+        bytes([1, 80, 1, processor])
+        + group
+        + b"\4\1USED"
+        + struct.pack(f"{order}HbBhB", last_link, 2, 0, 1, 0)
     )
     frames = struct.pack(f"{order}8h", 2, 4, -6, 0, 9, 9, 9, -1)
     motion = read("a.c3d", header.ljust(512, b"\0") + parameters.ljust(512, b"\0") + frames)

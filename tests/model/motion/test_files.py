@@ -1,6 +1,8 @@
+import pickle
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from model.errors import FileError
 from model.motion import limits
 from model.motion.files import BUILT_IN, load_clip, load_motion, save_motion
-from model.motion.formats.asf import SkeletonNotFound
 from model.motion.joints import JOINTS
+from model.motion.questions import Question
+from model.motion.resampling import at_rate
 from model.progress import Cancelled
 from model.settings.source import ClipSettings
 from tests.model.motion.samples import AMC, ASF, SAMPLES, TRC
@@ -60,6 +63,8 @@ def mutated(text, edits):
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("name", SAMPLES)
 def test_every_text_format_however_it_was_saved(read, name, saving):
+    if (name, saving) == ("a_0.json", "upper"):
+        pytest.skip("JSON minds the case")
     motion, clean = read(name, SAVINGS[saving](SAMPLES[name])), read(name, SAMPLES[name])
     assert_array_equal(motion.positions, clean.positions)
     assert_array_equal(motion.time, clean.time)
@@ -105,7 +110,7 @@ def test_limits(refusal, tmp_path):
     assert "limit of 200 bones deep" in refusal("a.amc", AMC, f":bonedata\n{bones}:hierarchy\n{chain}")
     np.save(tmp_path / "crowd.npy", np.ones((2, 257, 3)))
     with pytest.raises(FileError, match="limit of 256 points visible at once"):
-        load_clip(ClipSettings(file=str(tmp_path / "crowd.npy")))
+        load_clip(ClipSettings(file=str(tmp_path / "crowd.npy"), rate=30))
 
 
 def test_a_long_load_reports_progress_and_can_be_cancelled(tmp_path):
@@ -153,6 +158,28 @@ def test_saving_keeps_the_recorded_unit_and_axes(read, tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
+    "axes", [{"unit": "mm", "up": "z"}, {"unit": "inch", "up": "-x", "handedness": "left"}]
+)
+def test_a_saved_table_comes_back_with_its_unit_and_axes(read, tmp_path, axes):
+    motion = read("a.trc", TRC, **axes)
+    save_motion(path := tmp_path / "saved.csv", motion)
+    assert_allclose(load_motion(path).positions, motion.positions)
+    assert pd.read_csv(path)["knee_y"][0] == 20
+
+
+def test_a_question_survives_the_way_from_a_worker_process(tmp_path):
+    question = Question(tmp_path, "what", "give it", {"rate": 30}, 4)
+    copy = pickle.loads(pickle.dumps(question))
+    assert (str(copy), copy.likely) == (str(question), question.likely)
+
+
+def test_a_very_slow_recording_is_not_resampled_into_gigabytes(read):
+    slow = read("a.csv", "time (s),a_x,a_y\n0,1,2\n4000000,1,2\n")
+    with pytest.raises(FileError, match="limit of 1,000,000 frames"):
+        at_rate(slow, 60)
+
+
+@pytest.mark.parametrize(
     ("name", "frames", "points", "rate", "joints"),
     [
         ("07_01.data3d.txt", 316, 13, 120, 13),
@@ -164,13 +191,17 @@ def test_saving_keeps_the_recorded_unit_and_axes(read, tmp_path, suffix):
         ("cmu_01_01.c3d", 2751, 42, 120, 0),
         ("cmu_05_20-daz.bvh", 1096, 57, 120, 15),
         ("cmu_12_01_walk.bvh", 524, 38, 120, 15),
+        ("motion_analysis_raw.trc", 466, 130, 60, 0),
+        ("motive.csv", 499, 4, 120, 0),
+        ("nexus_markers.csv", 580, 51, 100, 0),
+        ("pose2sim_balancing.trc", 100, 21, 60, 0),
         ("pyasfamc_0101.amc", 300, 19, 120, 15),
         ("pyomeca_markers.trc", 93, 51, 100, 0),
         ("sample_walker3.txt", 99, 16, 120, 0),
     ],
 )
 def test_real_files(data, name, frames, points, rate, joints):
-    motion = load_motion(data / "formats" / name)
+    motion = load_motion(data / "formats" / name, ClipSettings(fallback_rate=120))
     assert (motion.positions.shape, motion.rate) == ((frames, points, 3), pytest.approx(rate))
     assert sum(motion.column(joint) >= 0 for joint in JOINTS) == joints
     if joints:
@@ -179,7 +210,7 @@ def test_real_files(data, name, frames, points, rate, joints):
 
 def test_a_real_file_without_header_or_skeleton(data):
     path, skeleton = data / "formats" / "49_04_noheader.amc", data / "cmu" / "49.asf"
-    with pytest.raises(SkeletonNotFound):
+    with pytest.raises(Question):
         load_motion(path)
     motion = load_motion(path, ClipSettings(skeleton=str(skeleton)))
     assert_allclose(motion.positions, load_motion(data / "cmu" / "49_04.amc").positions)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -55,9 +56,120 @@ def test_as_spreadsheets_save_it(read, content):
     assert_array_equal(motion.time, clean.time)
 
 
-def test_without_z_it_is_flat_and_without_time_it_has_the_usual_rate(read):
-    motion = read("a.csv", "a_y,a_x\n1,2\n3,4\n")
-    assert (motion.positions.tolist(), motion.rate) == ([[[2, 1]], [[4, 3]]], 120)
+def test_without_z_it_is_flat_and_without_time_it_asks_for_the_rate(read, refusal):
+    assert "give --rate" in refusal("a.csv", "a_y,a_x\n1,2\n3,4\n", fallback_rate=0)
+    motion = read("a.csv", "a_y,a_x\n1,2\n3,4\n", rate=50)
+    assert (motion.positions.tolist(), motion.rate) == ([[[2, 1]], [[4, 3]]], 50)
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["{n}_{a}", "{n}-{a}", "{n}[{a}]", "{n} ({A})", "{a}_{n}", "{A}.{n}", "{n}{A}", "{n}{a}", "{n}_{a}_cm"],
+)
+def test_names_of_columns(read, column):
+    header = [column.format(n=name, a=axis, A=axis.upper()) for name in ("nose", "hip") for axis in "xyz"]
+    motion = read("a.csv", ",".join([*header, "index"]) + "\n1,170,3,2,95,4,0\n")
+    assert (motion.points, motion.positions.tolist()) == (("nose", "hip"), [[[1, 170, 3], [2, 95, 4]]])
+
+
+@pytest.mark.parametrize("column", ["vis_{}", "{}_likelihood", "{}.score"])
+def test_a_low_confidence_is_a_gap(read, column):
+    point = "{a}_{n}" if column.startswith("vis") else "{n}_{a}"
+    names = [[*(point.format(n=name, a=axis) for axis in "xyz"), column.format(name)] for name in "ab"]
+    text = ",".join(names[0] + names[1]) + "\n1,2,3,0.9,4,5,6,0.05\n"
+    assert_array_equal(read("a.csv", text).positions, [[[1, 2, 3], [np.nan] * 3]])
+    assert read("a.csv", text, least_confidence=0.01).visible.all()
+
+
+@pytest.mark.parametrize("other", ["head_rot_{}", "head_vel_{}", "head_v{}", "gyro_{} (deg/s)"])
+def test_rotations_and_velocities_are_no_points(read, other):
+    header = [*map("head_{} (cm)".format, "xyz"), *map(other.format, "xyz")]
+    assert read("a.csv", ",".join(header) + "\n1,2,3,4,5,6\n").points == ("head",)
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("Time (milliseconds)", 40),
+        ("Time (msec)", 40),
+        ("timeMs", 40),
+        ("timestamp_us", 40_000),
+        ("Timestamp [µs]", 40_000),
+        ("t_ns", 40_000_000),
+        ("time_stamp", 0.04),
+        ("Elapsed Time", 0.04),
+        ("timestamps", 0.04),
+        ("Zeit [s]", 0.04),
+        ("seconds", 0.04),
+    ],
+)
+def test_times_as_people_spell_them(read, name, step):
+    rows = "".join(f"{(42_500_000_000 + k) * step},{k},1\n" for k in range(4))  # since 1970
+    assert read("a.csv", f"{name},a_x,a_y\n{rows}", fallback_rate=0).rate == pytest.approx(25, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    ["00:00:01.{}", "0:01.{}", "0 days 00:00:01.{}", "2024-03-01T09:30:01.{}Z", "3/1/2024 9:30:01.{} PM"],
+)
+def test_times_by_the_clock(read, refusal, stamp):
+    text = "time,a_x,a_y\n" + "".join(f"{stamp.format(part)},1,2\n" for part in ("000", "040", "120"))
+    assert_allclose(read("a.csv", text).time, [0, 0.04, 0.12])
+    assert "line 3" in refusal("a.csv", text.replace("040", "soon"))
+
+
+@pytest.mark.parametrize(("step", "unit"), [(40, "ms"), (40_000, "us"), (40_000_000, "ns")])
+def test_times_that_are_surely_not_seconds_are_asked_about(read, refusal, step, unit):
+    text = "timestamp,a_x,a_y\n" + "".join(f"{k * step},1,2\n" for k in (0, 1, 2, 4))
+    assert "give --time-unit" in refusal("a.csv", text)
+    assert_allclose(read("a.csv", text, time_unit=unit).time, [0, 0.04, 0.08, 0.16])
+
+
+def test_times_past_midnight(read):
+    text = "time,a_x,a_y\n31.12.2024 23:59:59.96,1,2\n01.01.2025 00:00:00.00,1,2\n"
+    assert_allclose(read("a.csv", text).time, [0, 0.04], atol=1e-9)
+
+
+def test_times_that_cannot_be_read_are_not_passed_over(read, refusal):
+    text = "time,a_x,a_y\n00:00:01:12,1,2\n00:00:01:13,1,2\n"  # a timecode counts frames of no stated rate
+    assert "line 2: '00:00:01:12' in column 1 is not a time; correct it, or give --rate" in refusal(
+        "a.csv", text
+    )
+    assert read("a.csv", text, rate=24).rate == pytest.approx(24)
+
+
+def test_a_constant_time_is_no_clock_and_dropped_frames_leave_a_leap(read):
+    rows = "frame,start time,time,a_x,a_y\n7,5,0,1,2\n8,5,0.1,1,2\n10,5,0.3,1,2\n"
+    assert_allclose(read("a.csv", rows).time, [0, 0.1, 0.3])
+    assert_allclose(read("a.csv", rows, rate=50).time, [0, 0.02, 0.06])
+
+
+def test_names_in_capitals_that_end_in_their_axis(read):
+    assert read("a.csv", "R.ASISX,R.ASISY,R.MT1X,R.MT1Y\n1,2,3,4\n").points == ("R.ASIS", "R.MT1")
+
+
+def test_as_r_writes_it(read):
+    assert read("a.txt", '"a.x" "a.y"\n"1" 5 6\n"2" 7 8\n').positions.tolist() == [[[5, 6]], [[7, 8]]]
+
+
+def test_what_title_lines_state(read, refusal):
+    table = "a_x,a_y\n10,20\n30,40\n"
+    motion = read("a.csv", "# Frame rate: 59.94 Hz\n# Units: Millimetres\n" + table)
+    assert (motion.rate, motion.positions[0, 0].tolist()) == (pytest.approx(59.94), [1, 2])
+    assert "give --rate" in refusal("a.csv", "Filtered at 6 Hz, heart rate 80\n" + table, fallback_rate=0)
+
+
+def test_headers_of_several_rows(read):
+    positions = np.arange(12.0).reshape(2, 2, 3)
+    columns = pd.MultiIndex.from_product([["head", "toe"], list("xyz")])
+    frame = pd.DataFrame(positions.reshape(2, 6), pd.Index([0, 0.02], name="time"), columns)
+    by_hand = "time,head,,,toe,,\n,X,Y,Z,X,Y,Z\ns,cm,cm,cm,cm,cm,cm\n0,0,1,2,3,4,5\n0.02,6,7,8,9,10,11\n"
+    kinds = "time,head,,,toe,,\ns,cm,cm,cm,cm,cm,cm\n,raw,raw,raw,raw,raw,raw\n,X,Y,Z,X,Y,Z\n"
+    units_above = kinds + by_hand.split("cm\n")[1]
+    for text in (units_above, frame.to_csv(), frame.swaplevel(axis=1).sort_index(axis=1).to_csv(), by_hand):
+        motion = read("a.csv", text)
+        assert (motion.points, motion.rate) == (("head", "toe"), pytest.approx(50))
+        assert_array_equal(motion.positions, positions)
 
 
 def test_units_in_the_header(read):

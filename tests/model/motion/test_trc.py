@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from model.motion.files import save_motion
 from tests.model.motion.samples import TRC
 
 
@@ -42,3 +43,24 @@ def test_broken_files(refusal):
     assert "line 8: the row has 5 cells" in refusal("a.trc", TRC.replace("\t", " "))
     assert "line 9: the file is cut short" in refusal("a.trc", TRC[:-9])
     assert "no frames" in refusal("a.trc", TRC[: TRC.index("1\t0.000")])
+
+
+@pytest.mark.parametrize("names", [["top"], []])
+def test_unnamed_markers_follow_in_rows_of_varying_length(read, names):
+    header = "".join(f"{name}\t\t\t" for name in names) + "\n\t\t" + "X1\tY1\tZ1\t" * len(names)
+    rows = "1\t0\t10\t20\t30\t\n2\t0.008\t11\t21\t31\t40\t50\t60\t\n3\t0.017\t12\t22\t32"
+    motion = read("a.trc", f"{TRC[: TRC.index('knee')]}{header}\n\n{rows}")
+    assert motion.points == (*(names or ["p1"]), "p2")
+    assert_allclose(motion.positions[:, 1], [[np.nan] * 3, [4, 5, 6], [np.nan] * 3])
+
+
+def test_it_is_known_under_another_suffix_and_by_a_spelled_unit(read):
+    assert_allclose(read("a.txt", TRC.replace("mm", "Meters")).positions[0, 0], [1000, 2000, 3000])
+
+
+def test_it_is_written_as_opensim_reads_it(read, tmp_path):
+    """OpenSim refuses a byte-order mark, and drops a row's last cell if that is empty."""
+    save_motion(path := tmp_path / "Müller.trc", read("a.trc", TRC).select(["toe", "knee"]))
+    assert path.read_bytes().startswith(b"PathFileType")
+    for row in path.read_text(encoding="utf-8").splitlines()[6:]:
+        assert len(row.removesuffix("\t").split("\t")) == 8

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from model.errors import FileError
+from model.motion.files import load_clip
 from model.settings.files import is_path, load_settings, save_settings
 from model.settings.run import RunSettings
 
@@ -24,6 +25,23 @@ def test_a_file_of_version_1_opens():
     assert (settings.model, settings.seed, settings.observer.kind) == ("walking", 7, "gradient")
     assert (settings.stimulus.rotation_y, settings.stimulus.fixed_points) == (35, ((1, 2, 3),))
     assert settings.camera.azimuth == -20
+
+
+def test_version_1_keeps_the_rates_that_it_had(tmp_path):
+    """It played a file with times by those, and any other at 120 frames a second."""
+    (tmp_path / "timed.csv").write_text("time,a_x,a_y\n0,1,2\n0.04,1,2\n")
+    (tmp_path / "untimed.csv").write_text("a_x,a_y\n1,2\n1,2\n")
+    clips = '[[clips]]\nfile = "timed.csv"\n[[clips]]\nfile = "untimed.csv"\nrate = 0.0\n'
+    (old := tmp_path / "old.toml").write_text(
+        f'version = 1\n{clips}[[clips]]\nfile = "untimed.csv"\nrate = 60'
+    )
+    save_settings(load_settings(old), again := tmp_path / "again.toml")
+    for path in (old, again):
+        assert [load_clip(clip).rate for clip in load_settings(path).clips] == pytest.approx([25, 120, 60])
+
+    (new := tmp_path / "new.toml").write_text(f"version = 2\n{clips}")
+    with pytest.raises(FileError, match="give --rate"):
+        load_clip(load_settings(new).clips[1])
 
 
 @given(text=st.text(), angle=st.floats(-180, 180))
@@ -64,8 +82,9 @@ def test_a_file_from_notepad_opens_with_defaults_for_the_rest(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "version = 1"),
-        (b"version = 2\nnew = 1", "needs a newer"),
+        (b"", "version = 2"),
+        (b'version = "1"', "a whole number without quotes"),
+        (b"version = 3\nnew = 1", "needs a newer"),
         (b"version = 1\nseed = ", "not valid TOML"),
         (b"version = 1\n\nseed 3\n", "line 3"),
         (b"version = 1\nx = " + b"[" * 5000, "not valid TOML"),

@@ -1,0 +1,143 @@
+"""What the columns of a table hold, by their names."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from model.motion.formats.capture import distinct, marker_names
+from model.motion.formats.spelling import length_cm, words
+from model.output import unescape
+
+_CONFIDENCE = r"(?i:likelihood|confidence|conf|score|visibility|vis|probability|prob)"
+_PART = rf"(?P<part>[xyzXYZ]|{_CONFIDENCE})"
+_UNIT = r"(?:\s*[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ ](?P<suffix>mm|cm|m|px))?"
+# Of these tiers, only the first that finds a point counts: beside head_x, a column maxX is something else.
+_TIERS = [
+    [re.compile(pattern + _UNIT) for pattern in tier]
+    for tier in (
+        [
+            rf"(?P<name>.+)[_.:/ -]{_PART}",  # head_x
+            rf"(?P<name>.+?)\s*[(\[]{_PART}[)\]]",  # head[x]
+        ],
+        [
+            rf"{_PART}(?P<name>)",  # x
+            rf"{_PART}_?(?P<name>\d+)",  # x1
+            rf"{_PART}[_.: -](?P<name>.+?)",  # x_head
+            r"(?P<part>[xyz])(?P<name>[A-Z].*?)",  # xHead
+            r"(?P<name>.+)(?P<part>[XYZ]|Confidence|Score|Visibility)",  # HeadX
+            rf"(?P<name>.+)_{_PART}(?P<number>_\d+)",  # pose_x_1
+        ],
+        [r"(?P<name>.{2,})(?P<part>[xyz])"],  # LKNEx
+    )
+]
+_BARE = _TIERS[1][0]
+_DERIVED = re.compile(
+    r"\b(rot(ation)?|quat(ernion)?|orientation|euler|angles?|angular|vel(ocity)?|speed|acc(el|eleration)?"
+    r"|gyro|force|moment|error|std|v|q)\b"
+)
+_POSITION = re.compile(r"\b(pos|position|translation|location|linear)\b")
+_IDENTITY = re.compile(
+    r"(marker|joint|key ?point|body ?part|landmark|point|node|dot|part|person|individual|subject|agent|actor"
+    r"|track|body|object|animal|instance|skeleton|particle|hand|side)s?"
+    r"( ?(id|idx|index|name|no|number|type))?|id|name|label"
+)
+
+
+@dataclass
+class PointColumns:
+    name: str
+    axes: dict[str, int] = field(default_factory=dict)  # x, y and z -> column
+    confidence: int | None = None
+    units: set[str] = field(default_factory=set)
+    repeated: str = ""  # a column name that comes twice
+
+    @property
+    def is_whole(self) -> bool:
+        return "x" in self.axes and "y" in self.axes
+
+
+def find_points(header: Sequence[str]) -> list[PointColumns]:
+    """The points in the order of their columns. Rotations, velocities and the like are none."""
+    cells = {column: unescape(cell.strip()) for column, cell in enumerate(header)}
+    tiers = []
+    for patterns in _TIERS:
+        tiers.append(_group(cells, patterns))
+        taken = {column for point in tiers[-1] if point.is_whole for column in point.axes.values()}
+        cells = {column: cell for column, cell in cells.items() if column not in taken}
+    stems = {_stem(point) for tier in tiers for point in tier if point.is_whole and not _is_derived(point)}
+    measured = any(length_cm(unit) for tier in tiers for point in tier for unit in point.units)
+
+    def is_position(point: PointColumns) -> bool:
+        other_unit = measured and point.units and not any(map(length_cm, point.units))
+        return not (other_unit or (_is_derived(point) and _stem(point) in stems))
+
+    for tier in tiers:
+        points = list(filter(is_position, tier))
+        if any(point.is_whole for point in points):
+            # A lone x_offset is some other column, but a lone head_x has lost its y.
+            return [point for point in points if point.is_whole or tier is tiers[0] or len(point.axes) > 1]
+    return []
+
+
+def is_identity(name: str) -> bool:
+    """Whether such a column may say which point or person a row is of."""
+    return bool(_IDENTITY.fullmatch(words(name)))
+
+
+def are_bare_axes(cells: Sequence[str]) -> bool:
+    """Whether it is a row like X, Y, Z, X, Y, Z, whose points are named in another row."""
+    return sum(cell.strip()[:1] in ("x", "X") and bool(_BARE.fullmatch(cell.strip())) for cell in cells) > 1
+
+
+def joined_header(names: Sequence[str], axes: Sequence[str], *, markers: bool = False) -> list[str]:
+    """One header from two rows. A name may stand over each of its columns, or over the first alone."""
+    header = []
+    owners: dict[int, tuple[str, int]] = {}  # column -> the name, and how many namesakes came before
+    seen = Counter[tuple[str, str]]()
+    name = ""
+    for column, cell in enumerate(map(str.strip, axes)):
+        above = names[column].strip() if column < len(names) else ""
+        if match := _BARE.fullmatch(cell):
+            part = match["part"].lower()
+            name = above or ("" if part == "x" else name)
+            owners[column] = name, seen[name, part]
+            seen[name, part] += 1
+        header.append(cell or ("" if owners else above))
+    points = list(dict.fromkeys(owners.values()))
+    labels = dict(zip(points, (marker_names if markers else distinct)([n for n, _ in points]), strict=True))
+    for column, owner in owners.items():
+        header[column] = f"{labels[owner]}_{header[column]}"
+    return header
+
+
+def with_units(header: Sequence[str], units: Sequence[str]) -> list[str]:
+    """The header, with a row of units worked in."""
+    below = [unit.strip("()[]- ") for unit in units] + [""] * len(header)
+    return [f"{cell} ({unit})" if cell and unit else cell for cell, unit in zip(header, below, strict=False)]
+
+
+def _group(cells: dict[int, str], patterns: list[re.Pattern[str]]) -> list[PointColumns]:
+    points: dict[str, PointColumns] = {}
+    for column, cell in cells.items():
+        if not (match := next(filter(None, (pattern.fullmatch(cell) for pattern in patterns)), None)):
+            continue
+        name = match["name"] + match.groupdict().get("number", "")
+        point = points.setdefault(name, PointColumns(name))
+        part = match["part"].lower()
+        if len(part) > 1:
+            point.confidence = column
+        elif point.axes.setdefault(part, column) != column:
+            point.repeated = point.repeated or cell
+        elif unit := match["unit"] or match["suffix"]:
+            point.units.add(unit.lower())
+    return [point for point in points.values() if point.axes]
+
+
+def _is_derived(point: PointColumns) -> bool:
+    return bool(_DERIVED.search(words(point.name)))
+
+
+def _stem(point: PointColumns) -> tuple[str, ...]:
+    """What head, head_pos and head_rot have in common."""
+    return tuple(_POSITION.sub("", _DERIVED.sub("", words(point.name))).split())

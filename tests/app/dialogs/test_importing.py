@@ -1,0 +1,97 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from app.dialogs.importing import ImportDialog
+from model.assets import ASSETS
+from model.motion.files import load_clip
+from model.motion.joints import JOINTS
+from model.settings.source import ClipSettings
+
+MOTIONS = ASSETS / "motions"
+
+
+@pytest.fixture(scope="module")
+def walk():
+    return load_clip(ClipSettings(stop=60)).select(JOINTS).positions
+
+
+def asked(user):
+    def shown():
+        return [dialog for dialog in user.window.findChildren(ImportDialog) if dialog.isVisible()]
+
+    user.until(shown)
+    user.wait()
+    (dialog,) = shown()
+    return dialog
+
+
+def test_layout_and_rate_are_asked_in_one_dialog_beside_moving_points(user, walk, tmp_path):
+    np.savetxt(path := tmp_path / "rows.txt", walk.reshape(-1, 3))
+    user.window.opener.open_files([path])
+    dialog = asked(user)
+    assert "every 15 rows" in dialog.doubts.text()
+    assert "no rate" in dialog.doubts.text()
+    dots = dialog.preview.dots
+    first = dots.getData()[0].copy()
+    assert len(first) == 2 * 15
+    user.until(lambda: (dots.getData()[0] != first).any())
+
+    dialog.go.click()
+    user.wait()
+    assert "Type the rate" in dialog.message.text()
+    assert user.session.clips[0].name == "walk"
+
+    user.type(dialog.form, rate=50)
+    dialog.go.click()
+    user.until(lambda: user.session.clips[0].name == "rows")
+    assert user.session.clips[0].rate == pytest.approx(50)
+    np.testing.assert_allclose(user.session.clips[0].positions, walk)
+
+
+def test_an_answer_that_does_not_fit_is_named_and_cancel_leaves_the_run(user, walk, tmp_path):
+    np.savetxt(path := tmp_path / "rows.txt", walk.reshape(-1, 3))
+    user.window.opener.open_files([path])
+    dialog = asked(user)
+    user.type(dialog.form, rate=50, frame_rows=7)
+    dialog.go.click()
+    user.wait()
+    assert "do not make frames of 7" in dialog.message.text()
+    dialog.stop.click()
+    assert user.session.clips[0].name == "walk"
+
+
+def test_the_answer_goes_to_the_other_files_that_ask_and_to_no_more(user, walk, tmp_path):
+    for name in "ab":
+        np.save(tmp_path / f"{name}.npy", walk)
+    user.window.opener.open_files([tmp_path / "a.npy", MOTIONS / "walk.amc", tmp_path / "b.npy"])
+    dialog = asked(user)
+    user.type(dialog.form, rate=50)
+    dialog.go.click()
+    user.until(lambda: len(user.session.clips) == 3)
+    assert [clip.rate for clip in user.session.clips] == pytest.approx([50, 120, 50])
+
+
+def test_another_subjects_skeleton_is_asked_about_and_the_window_says_which_is_used(user, tmp_path):
+    frames = [line for line in (MOTIONS / "walk.amc").read_text().splitlines(True) if "SAMPLES" not in line]
+    (amc := tmp_path / "35_07.amc").write_text("".join(frames))
+    shutil.copy(MOTIONS / "figure.asf", tmp_path / "49.asf")
+    user.window.opener.open_files([amc])
+    dialog = asked(user)
+    assert "49.asf, is another subject's" in dialog.doubts.text()
+    dialog.skeleton.line.setText(str(MOTIONS / "figure.asf"))
+    dialog.go.click()
+    user.until(lambda: user.session.clips[0].name == "35_07")
+    assert user.banner == "35_07.amc: skeleton figure.asf, 120 frames a second by convention"
+
+
+def test_training_asks_about_the_files_that_are_added(user, walk, tmp_path):
+    np.save(path := tmp_path / "a.npy", walk)
+    training = user.choose("Train a model…")
+    training.add_paths([path])
+    dialog = asked(user)
+    user.type(dialog.form, rate=50)
+    dialog.go.click()
+    user.until(training.points.count)
+    assert training.table.clips()[0].rate == 50

@@ -35,7 +35,8 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 def write_manual(report: Path, docs: Path) -> None:
-    claims, contents = (json.loads((report / name).read_bytes()) for name in (RESULTS, CONTENTS))
+    claims = json.loads((report / RESULTS).read_bytes())
+    contents = json.loads((report / CONTENTS).read_bytes())
     if contents["quick"]:
         raise GestaltError(f"{report} holds a quick run; the manual quotes only full ones")
     if missing := {one.name for one in catalogue()} - {claim["experiment"] for claim in claims}:

@@ -19,7 +19,8 @@ def full_measures(snapshot: Snapshot) -> dict[str, Array]:
     """Adds the frame's length, and the share of the visible joints that are right: dark ones earn nothing."""
     visible = snapshot.truth.assignment >= 0
     right = visible & snapshot.score.correct
-    share = right.sum(axis=-1) / np.where(visible.any(axis=-1), visible.sum(axis=-1), np.nan)
+    count = np.where(visible.any(axis=-1), visible.sum(axis=-1), np.nan)  # (trials,)
+    share = right.sum(axis=-1) / count
     return measures(snapshot) | {"visible_right": share, "seconds": snapshot.dots.seconds}
 
 
@@ -32,10 +33,13 @@ def outcomes(runs: Mapping[str, Array]) -> dict[str, Array]:
     """`full_measures` as (trials, steps) to (trials,): the lock, and means over the last quarter."""
 
     def late(name: str) -> Array:
-        return np.ma.masked_invalid(runs[name][:, -runs[name].shape[1] // 4 :]).mean(axis=1).filled(np.nan)
+        values = runs[name]
+        quarter = values[:, -values.shape[1] // 4 :]
+        return np.ma.masked_invalid(quarter).mean(axis=1).filled(np.nan)
 
-    lock = lock_step(locked(runs).T)
-    waited = (runs["seconds"] * (np.arange(runs["seconds"].shape[1]) <= lock[:, None])).sum(axis=1)
+    lock = lock_step(locked(runs).T)  # (trials,) inf where it never locks
+    until_lock = np.arange(runs["seconds"].shape[1]) <= lock[:, None]  # (trials, steps)
+    waited = (runs["seconds"] * until_lock).sum(axis=1)
     return {
         RIGHT: 100 * late("visible_right"),
         FBE: late("fbe"),

@@ -60,9 +60,11 @@ def curves(
     """The mean of y at each x, in a band of ± one standard deviation; a line for each value of `by`."""
     for label, rows, colour, marker in _series(data, by):
         values = rows.groupby(x)[y]
-        mean, deviation = values.mean(), values.std(ddof=0)
+        mean = values.mean()
+        deviation = values.std(ddof=0)
         if band:  # cut off at the values' range, so that a share never seems to pass 100%
-            low, high = (np.clip(mean + sign * deviation, rows[y].min(), rows[y].max()) for sign in (-1, 1))
+            low = np.clip(mean - deviation, rows[y].min(), rows[y].max())
+            high = np.clip(mean + deviation, rows[y].min(), rows[y].max())
             axes.fill_between(mean.index, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(mean, color=colour, label=label, marker=marker if len(mean) <= MARKED_POINTS else "")
     _label(axes, x, y, by, title)
@@ -74,7 +76,8 @@ def points(axes: Axes, data: pd.DataFrame, x: str, y: str, by: str | None = None
     series = list(_series(data, by))
     width = 0.6 / len(series)
     for number, (label, rows, colour, marker) in enumerate(series):
-        place = rows[x].map(categories.index).astype(float) + (number - (len(series) - 1) / 2) * width
+        offset = (number - (len(series) - 1) / 2) * width  # the series stand side by side
+        place = rows[x].map(categories.index).astype(float) + offset
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(rows)) * width
         axes.scatter(place + jitter, rows[y], s=7, color=colour, alpha=0.3, linewidths=0)
         values = rows[y].groupby(place.to_numpy())

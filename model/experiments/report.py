@@ -52,9 +52,11 @@ def summary(chapters: Sequence[Chapter]) -> str:
 def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
     """By their paths within the output folder."""
     files: dict[str, bytes] = {}
-    claims, figures = [], []
+    claims = []
+    figures = []
     for chapter in chapters:
-        name, result = chapter.experiment.name, chapter.result
+        name = chapter.experiment.name
+        result = chapter.result
         tables = {f"{table.name}.csv": table_file(table.data) for table in result.tables}
         files |= {f"{name}/{file}": content for file, content in {**chapter.files, **tables}.items()}
         claims += [{"experiment": name, **asdict(c), "holds": bool(c.holds)} for c in result.claims]

@@ -58,8 +58,10 @@ def area_it(settings: FieldSettings) -> FieldSettings:
 def rates(settings: FieldSettings, phases: Sequence[Array]) -> Array:
     """(trials, steps, views, snapshots): [u]+ without noise, for one unambiguous view."""
     settings = settings.changed({"noise": 0, "bias": 1})
-    field, views = NeuralField(settings, LATTICE, len(phases)), seen_views(settings, LATTICE)
-    snapshots = np.nan_to_num(seen_snapshots(settings, LATTICE, np.transpose(phases)[..., None, None]))
+    field = NeuralField(settings, LATTICE, len(phases))
+    views = seen_views(settings, LATTICE)  # (views, 1)
+    theta = np.transpose(phases)[..., None, None]  # (steps, trials, 1, 1)
+    snapshots = np.nan_to_num(seen_snapshots(settings, LATTICE, theta))  # (steps, trials, 1, snapshots)
     history = []
     for shown in snapshots:
         field.step(views * shown)
@@ -69,19 +71,24 @@ def rates(settings: FieldSettings, phases: Sequence[Array]) -> Array:
 
 def activity(settings: FieldSettings, presentation: Presentation, times: int) -> Array:
     """(steps,): the field's summed rate, over that many presentations and their gaps."""
-    return rates(settings, [np.tile(presentation.phases(), times)])[0].sum(axis=(1, 2)) * LATTICE.cell
+    phases = np.tile(presentation.phases(), times)
+    (rate,) = rates(settings, [phases])  # (steps, views, snapshots)
+    return rate.sum(axis=(1, 2)) * LATTICE.cell
 
 
 def losses(settings: FieldSettings, presentation: Presentation, times: int) -> Array:
     """(times,): the share of the first response that each presentation has lost."""
-    late = np.roll(activity(settings, presentation, times + 1), -round(LATENCY / STEP))
-    responses = late.reshape(times + 1, -1)[:times, : round(presentation.seconds / STEP)].sum(axis=1)
+    summed = activity(settings, presentation, times + 1)
+    summed = np.roll(summed, -round(LATENCY / STEP))
+    periods = summed.reshape(times + 1, -1)[:times]  # (times, steps)
+    responses = periods[:, : round(presentation.seconds / STEP)].sum(axis=1)
     return 1 - responses / responses[0]
 
 
 def sustained_share(settings: FieldSettings) -> float:
     """The response to a new shape as it is taken away, as a share of its peak."""
-    response = rates(area_it(settings), [Presentation(SHOWN, 0).phases()])[0].sum(axis=(1, 2))
+    (rate,) = rates(area_it(settings), [Presentation(SHOWN, 0).phases()])
+    response = rate.sum(axis=(1, 2))  # (steps,)
     return float(response[-1] / response.max())
 
 
@@ -96,9 +103,10 @@ def cross_adaptation(settings: FieldSettings) -> Array:
         for test in shapes
         for adaptor in (*shapes, np.nan)
     ]
-    row = seen_views(settings.changed({"bias": 1}), LATTICE).argmax()
-    neuron = rates(area_it(settings), trials)[:, len(SHAPE.phases()) :, row, 0]
-    responses = neuron.sum(axis=1).reshape(2, 3)
+    view = seen_views(settings.changed({"bias": 1}), LATTICE).argmax()
+    neuron = rates(area_it(settings), trials)[:, :, view, 0]  # (trials, steps)
+    to_test = neuron[:, len(SHAPE.phases()) :]
+    responses = to_test.sum(axis=1).reshape(2, 3)  # (test, adaptor), the last after no adaptor
     return 1 - responses[:, :2] / responses[:, 2:]
 
 

@@ -54,9 +54,15 @@ class NeuralField:
     def __init__(
         self, settings: FieldSettings, lattice: Lattice, trials: int = 1, seed: int = 0, step: float = STEP
     ) -> None:
-        self.lattice, self.seconds, self.random = lattice, step, np.random.default_rng(seed)
-        self.u, self.s, self.a, self.b, self.v, self.xi = np.zeros((6, trials, *lattice.shape), np.float32)
-        self.u -= settings.threshold
+        self.lattice = lattice
+        self.seconds = step
+        self.random = np.random.default_rng(seed)
+        self.u = np.full((trials, *lattice.shape), -settings.threshold, np.float32)
+        self.s = np.zeros_like(self.u)
+        self.a = np.zeros_like(self.u)
+        self.b = np.zeros_like(self.u)
+        self.v = np.zeros_like(self.u)
+        self.xi = np.zeros_like(self.u)
         self.z = np.zeros((trials, lattice.views))
         smoothing = bump(lattice.theta, NOISE_SMOOTHING) * bump(lattice.phi, NOISE_SMOOTHING)
         self.smooth = Convolution(smoothing / np.linalg.norm(smoothing))  # keeps the variance at 1
@@ -71,9 +77,11 @@ class NeuralField:
 
     def step(self, r: Array) -> None:
         """One step, with the snapshot neurons firing at rates r from 0 to 1."""
-        settings, r = self.settings, r.astype(np.float32, copy=False)
+        settings = self.settings
+        r = r.astype(np.float32, copy=False)
         self.s = self.pool(r / (1 + self.c_b * self.b))
-        drive = self.lateral((self.u > 0).astype(np.float32)) + self.s - settings.threshold
+        active = (self.u > 0).astype(np.float32)  # H(u)
+        drive = self.lateral(active) + self.s - settings.threshold
         drive -= settings.spike_adaptation * self.v + self.c_a * self.a
         if settings.noise:
             drive += settings.noise * self._noise()

@@ -38,8 +38,10 @@ def seen_views(settings: FieldSettings, lattice: Lattice, azimuth: float = POSTE
     if lattice.views == 1:
         return np.ones((1, 1))
     twins = np.array([azimuth, np.pi - azimuth])
-    left = np.minimum(1 + settings.bias * np.sign(np.cos(twins).round(9)), 1)
-    return (left * bump(lattice.phi - twins, VIEW_TUNING)).max(axis=1, keepdims=True)
+    facing = np.sign(np.cos(twins).round(9))  # (2,)
+    shaded = np.minimum(1 + settings.bias * facing, 1)
+    tuning = bump(lattice.phi - twins, VIEW_TUNING)  # (views, 2)
+    return (shaded * tuning).max(axis=1, keepdims=True)
 
 
 def seen_snapshots(settings: FieldSettings, lattice: Lattice, theta: Array | float) -> Array:

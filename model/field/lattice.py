@@ -47,7 +47,8 @@ class Lattice:
     @property
     def cell(self) -> float:
         """The area of one neuron."""
-        return 2 * np.pi / self.snapshots * (BAND if self.views == 1 else 2 * np.pi / self.views)
+        width = BAND if self.views == 1 else 2 * np.pi / self.views
+        return 2 * np.pi / self.snapshots * width
 
 
 class Convolution:
@@ -59,10 +60,11 @@ class Convolution:
 
     def __init__(self, weights: Array) -> None:
         over_views, gains, over_snapshots = np.linalg.svd(weights, full_matrices=False)
-        self.terms = [
-            (_circulant(gains[term] * over_views[:, term]), _circulant(over_snapshots[term]).T.copy())
-            for term in np.flatnonzero(gains >= 1e-6 * gains[0])
-        ]
+        self.terms = []
+        for term in np.flatnonzero(gains >= 1e-6 * gains[0]):
+            left = _circulant(gains[term] * over_views[:, term])  # (views, views)
+            right = _circulant(over_snapshots[term]).T.copy()  # (snapshots, snapshots)
+            self.terms.append((left, right))
 
     def __call__(self, values: Array) -> Array:
         first, *others = (left @ values @ right for left, right in self.terms)

@@ -62,9 +62,11 @@ class Edge:
         if self.dims == 1:
             return self.directions
         count = len(self.radii)
-        turning = np.fft.irfft(1j * np.arange(count // 2 + 1) * np.fft.rfft(self.radii))
-        sideways = self.directions[:, ::-1] * [1, -1]
-        return (self.radii[:, None] * self.directions - turning[:, None] * sideways) * 2 * np.pi / count
+        waves = np.arange(count // 2 + 1)
+        turning = np.fft.irfft(1j * waves * np.fft.rfft(self.radii))  # (points,) the radius's derivative
+        sideways = self.directions[:, ::-1] * [1, -1]  # (points, 2)
+        normals = self.radii[:, None] * self.directions - turning[:, None] * sideways
+        return normals * 2 * np.pi / count
 
     def moved(self, outward: Array) -> "Edge":
         """With other radii, and the centre kept in the middle."""
@@ -77,10 +79,14 @@ class MovingFrame:
     """Takes w and S - h sampled as (views, snapshots) over the whole torus, and τv."""
 
     def __init__(self, kernel: Array, drive: Array, travel: float) -> None:
-        self.k_phi, self.k_theta = (np.fft.fftfreq(count, 1 / count) for count in kernel.shape)
-        self.waves = np.stack(np.meshgrid(self.k_phi, self.k_theta, indexing="ij"), axis=-1)
-        self.leak = 1 - 1j * travel * self.k_theta
-        self.w, self.drive = (np.fft.fft2(values, norm="forward") for values in (kernel, drive))
+        views, snapshots = kernel.shape
+        self.k_phi = np.fft.fftfreq(views, 1 / views)
+        self.k_theta = np.fft.fftfreq(snapshots, 1 / snapshots)
+        grid = np.meshgrid(self.k_phi, self.k_theta, indexing="ij")
+        self.waves = np.stack(grid, axis=-1)  # (views, snapshots, 2)
+        self.leak = 1 - 1j * travel * self.k_theta  # (snapshots,)
+        self.w = np.fft.fft2(kernel, norm="forward")  # (views, snapshots), like every series
+        self.drive = np.fft.fft2(drive, norm="forward")
         self.dims = 1 if len(kernel) == 1 else 2
 
     def pulses(self, guesses: Iterable[tuple[Array, float]]) -> Iterator[Edge]:
@@ -103,7 +109,8 @@ class MovingFrame:
 
     def coupling(self, edge: Edge, growth: complex = 0) -> Array:
         """K, at τλ = growth. Along a radius, d / |∇U| is the area swept over the slope."""
-        return self._between(edge, growth) * edge.sweeps / -self._slopes(edge, self._potential(edge))
+        slopes = self._slopes(edge, self._potential(edge))  # (points,)
+        return self._between(edge, growth) * edge.sweeps / -slopes
 
     def equivalent_growths(self, edge: Edge) -> Array:
         """τλ = μ - 1 for the eigenvalues μ of K(0), as on the poster. Exact at rest, or where λ = 0."""
@@ -115,31 +122,37 @@ class MovingFrame:
         They are the eigenvalues of the linearised field among the kernel's waves, so none is missed,
         as some would be by a search from starting points.
         """
-        kept = abs(self.w) > NEGLIGIBLE * abs(self.w.ravel()[1:]).max()
+        strongest = abs(self.w.ravel()[1:]).max()  # of all but the constant
+        kept = abs(self.w) > NEGLIGIBLE * strongest  # (views, snapshots)
         at_edge = np.exp(1j * edge.points @ self.waves[kept].T)  # (points, waves)
-        gains = edge.sweeps / -self._slopes(edge, self._potential(edge))
-        feedback = self.w[kept][:, None] * (at_edge.conj().T * gains) @ at_edge
-        linearised = feedback - np.diag(np.broadcast_to(self.leak, kept.shape)[kept])
+        gains = edge.sweeps / -self._slopes(edge, self._potential(edge))  # (points,)
+        feedback = self.w[kept][:, None] * (at_edge.conj().T * gains) @ at_edge  # (waves, waves)
+        leak = np.broadcast_to(self.leak, kept.shape)[kept]  # (waves,)
+        linearised = feedback - np.diag(leak)
         # eigvals would hold the interpreter's lock throughout, and freeze the window; eig lets go of it.
         return _leading(np.linalg.eig(linearised).eigenvalues)
 
     def _potential(self, edge: Edge) -> Array:
         """U's series. The divergence theorem turns each wave's integral over the region into a flux."""
-        along_phi, along_theta = (waves.conj() for waves in self._waves_at(edge.points))
-        flux = np.stack([(along_phi.T * normal) @ along_theta for normal in edge.normals.T], axis=-1)
-        region = 1j * (flux * self.waves).sum(axis=-1) / np.maximum((self.waves**2).sum(axis=-1), 1)
+        along_phi, along_theta = self._waves_at(edge.points)
+        fluxes = [(along_phi.conj().T * normal) @ along_theta.conj() for normal in edge.normals.T]
+        flux = np.stack(fluxes, axis=-1)  # (views, snapshots, 2)
+        squared = np.maximum((self.waves**2).sum(axis=-1), 1)  # |k|²
+        region = 1j * (flux * self.waves).sum(axis=-1) / squared  # the series of H(U)
         region[0, 0] = edge.size
         return (self.w * region + self.drive) / self.leak
 
     def _solved(self, edge: Edge) -> Edge | None:
         for _ in range(30):
             potential = self._potential(edge)
-            heights, slopes = self._at(edge, potential), self._slopes(edge, potential)
+            heights = self._at(edge, potential)  # (points,)
+            slopes = self._slopes(edge, potential)
             if abs(heights).max() < 1e-7:
                 return edge if slopes.max() < 0 else None
             jacobian = self._between(edge, 0).real * edge.sweeps + np.diag(slopes)
             outward = -np.linalg.lstsq(jacobian, heights)[0]
-            edge = edge.moved(outward / max(1, abs(outward).max() / (0.4 * edge.radii.mean())))
+            excess = abs(outward).max() / (0.4 * edge.radii.mean())  # over the longest step allowed
+            edge = edge.moved(outward / max(1, excess))
             if not 0.01 < edge.radii.min() <= edge.radii.max() < np.pi:
                 break
         return None
@@ -148,26 +161,36 @@ class MovingFrame:
         """Whether U is above 0 inside the edge and nowhere else, to within one sample."""
         above = self.profile(edge) > 0
         spacing = 2 * np.pi / np.array(above.shape)
-        offsets = wrapped(np.moveaxis(np.indices(above.shape), 0, -1) * spacing - edge.centre)
-        beyond = np.linalg.norm(offsets, axis=-1) - edge.radii[(offsets @ edge.directions.T).argmax(axis=-1)]
-        return bool((above == (beyond < 0))[abs(beyond) > spacing[1]].all())
+        places = np.moveaxis(np.indices(above.shape), 0, -1) * spacing  # (views, snapshots, 2)
+        offsets = wrapped(places - edge.centre)
+        nearest = (offsets @ edge.directions.T).argmax(axis=-1)  # (views, snapshots): a point of the edge
+        beyond = np.linalg.norm(offsets, axis=-1) - edge.radii[nearest]
+        agrees = above == (beyond < 0)
+        return bool(agrees[abs(beyond) > spacing[1]].all())
 
     def _waves_at(self, points: Array) -> tuple[Array, Array]:
-        return np.exp(1j * points[:, :1] * self.k_phi), np.exp(1j * points[:, 1:] * self.k_theta)
+        along_phi = np.exp(1j * points[:, :1] * self.k_phi)  # (points, views)
+        along_theta = np.exp(1j * points[:, 1:] * self.k_theta)  # (points, snapshots)
+        return along_phi, along_theta
 
     def _at(self, edge: Edge, series: Array) -> Array:
+        """(points,) the series' sum along the edge."""
         along_phi, along_theta = self._waves_at(edge.points)
         return (along_phi @ series * along_theta).sum(axis=1).real
 
     def _slopes(self, edge: Edge, potential: Array) -> Array:
-        """Of U, along each radius."""
-        gradient = [self._at(edge, 1j * self.waves[..., axis] * potential) for axis in range(2)]
-        return (np.transpose(gradient) * edge.directions).sum(axis=1)
+        """(points,) of U, along each radius."""
+        derivatives = [self._at(edge, 1j * self.waves[..., axis] * potential) for axis in range(2)]
+        gradient = np.transpose(derivatives)  # (points, 2)
+        return (gradient * edge.directions).sum(axis=1)
 
     def _between(self, edge: Edge, growth: complex) -> Array:
-        """G(r_j - r_k, λ)."""
-        along_phi, along_theta = (waves[:, None] * waves.conj() for waves in self._waves_at(edge.points))
-        return (along_phi @ (self.w / (self.leak + growth)) * along_theta).sum(axis=-1)
+        """(points, points): G(r_j - r_k, λ)."""
+        along_phi, along_theta = self._waves_at(edge.points)
+        between_phi = along_phi[:, None] * along_phi.conj()  # (points, points, views)
+        between_theta = along_theta[:, None] * along_theta.conj()  # (points, points, snapshots)
+        series = self.w / (self.leak + growth)
+        return (between_phi @ series * between_theta).sum(axis=-1)
 
 
 def _same(edge: Edge, other: Edge) -> bool:

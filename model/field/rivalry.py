@@ -12,12 +12,14 @@ FAINTEST = 0.05  # and at least this active
 
 def readings(z: Array, lattice: Lattice) -> Array:
     """(..., views) to (..., 2): the activity of all views that face the viewer, and that face away."""
-    return z @ ((1 + lattice.facing * [1, -1]) / 2)
+    membership = (1 + lattice.facing * [1, -1]) / 2  # (views, 2); a side view counts half for each
+    return z @ membership
 
 
 def winner(before: Array | int, activity: Array) -> Array:
     """(...,) the dominant reading. It stays so until the other clearly leads."""
-    leads = activity.max(axis=-1) > np.maximum(LEAD * activity.min(axis=-1), FAINTEST)
+    needed = np.maximum(LEAD * activity.min(axis=-1), FAINTEST)
+    leads = activity.max(axis=-1) > needed
     return np.where(leads, activity.argmax(axis=-1), before)
 
 

@@ -13,7 +13,8 @@ from model.settings.field import FieldSettings
 
 # Lengths on the retina are standard deviations of the dots' height: about 45 cm for a standing adult.
 BLUR = 0.13
-ACROSS, UP = np.linspace(-1.35, 1.35, 16), np.linspace(-2.1, 1.9, 23)
+ACROSS = np.linspace(-1.35, 1.35, 16)
+UP = np.linspace(-2.1, 1.9, 23)
 COMPETITION = 0.015  # a match worse by this much gets 1/e of the response
 STRANGE, FAMILIAR = 0.6, 0.8  # the best match at which the neurons begin to respond, and respond fully
 VIEW_TUNING = 4  # broader than the idealised input's, since a new person's best view wavers,
@@ -27,13 +28,15 @@ class SnapshotNeurons:
 
     def __init__(self, cycle: Motion, settings: FieldSettings, lattice: Lattice) -> None:
         self.lattice = lattice
-        postures = snapshots_of(cycle, lattice.snapshots)
+        postures = snapshots_of(cycle, lattice.snapshots)  # (snapshots, points, dims)
         if cycle.dims == 3:
-            turns = euler_matrix(lattice.phi * [0, 1, 0])
-            seen = (postures @ turns[:, None].mT)[..., :2]
+            turns = euler_matrix(lattice.phi * [0, 1, 0])  # (views, 3, 3)
+            seen = (postures @ turns[:, None].mT)[..., :2]  # (views, snapshots, points, 2)
         else:  # a flat recording shows one view, and the neurons of the others stay silent
-            seen = np.where(lattice.phi[..., None, None] % np.pi == 0, postures, np.nan)
-        self.pictures = _unit(np.nan_to_num(picture(seen))).reshape(lattice.views * lattice.snapshots, -1)
+            recorded = lattice.phi[..., None, None] % np.pi == 0  # (views, 1, 1, 1)
+            seen = np.where(recorded, postures, np.nan)
+        pictures = _unit(np.nan_to_num(picture(seen)))  # (views, snapshots, pixels)
+        self.pictures = pictures.reshape(lattice.views * lattice.snapshots, -1)
         self.tune(settings)
 
     def tune(self, settings: FieldSettings) -> None:
@@ -67,22 +70,26 @@ def snapshots_of(cycle: Motion, count: int) -> Array:
     A walk or a jumping jack is averaged with its mirror image. One person's limp would otherwise
     tell apart two views that look the same for walkers in general.
     """
-    poses = resampled(cycle.positions, np.arange(len(cycle)) / len(cycle), np.arange(count) / count)
-    image = mirrored(poses, cycle.points)
-    for twin in (image, np.roll(image, count // 2, axis=0)):
-        if (poses - twin).std(axis=0).mean() <= SYMMETRIC * poses.std(axis=0).mean():
-            return (poses + twin) / 2
-    return poses
+    phases = np.arange(len(cycle)) / len(cycle)
+    postures = resampled(cycle.positions, phases, np.arange(count) / count)
+    amplitude = postures.std(axis=0).mean()
+    image = mirrored(postures, cycle.points)
+    for twin in (image, np.roll(image, count // 2, axis=0)):  # in step, or half a cycle later
+        if (postures - twin).std(axis=0).mean() <= SYMMETRIC * amplitude:
+            return (postures + twin) / 2
+    return postures
 
 
 def picture(dots: Array) -> Array:
     """(..., dots, 2) to (..., pixels): the dots blurred on a retina, whatever their order, place and size."""
     dots = dots - dots.mean(axis=-2, keepdims=True)
-    dots /= np.sqrt((dots[..., 1:] ** 2).mean(axis=-2, keepdims=True)) + 1e-9
-    across = np.exp(-0.5 * ((dots[..., :1] - ACROSS) / BLUR) ** 2)
-    up = np.exp(-0.5 * ((dots[..., 1:] - UP) / BLUR) ** 2)
+    height = np.sqrt((dots[..., 1:] ** 2).mean(axis=-2, keepdims=True))  # (..., 1, 1)
+    dots /= height + 1e-9
+    across = np.exp(-0.5 * ((dots[..., :1] - ACROSS) / BLUR) ** 2)  # (..., dots, columns)
+    up = np.exp(-0.5 * ((dots[..., 1:] - UP) / BLUR) ** 2)  # (..., dots, rows)
     # The constant keeps the far tails from becoming subnormal numbers, which are slow to multiply.
-    return (up.mT @ across + 1e-9).reshape(*dots.shape[:-2], -1).astype(np.float32)
+    retina = up.mT @ across + 1e-9  # (..., rows, columns)
+    return retina.reshape(*dots.shape[:-2], -1).astype(np.float32)
 
 
 def _unit(vectors: Array) -> Array:

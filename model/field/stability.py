@@ -47,12 +47,18 @@ def steady_input(settings: FieldSettings, lattice: Lattice) -> Array:
     waves = np.fft.fftfreq(lattice.snapshots, 1 / lattice.snapshots)
 
     def lagging(values: Array, tau: float) -> Array:
-        return np.fft.ifft(np.fft.fft(values) / (1 - 1j * tau * speed(settings) * waves)).real
+        """The x of τ dx/dt = -x + values, once it travels along with them."""
+        leak = 1 - 1j * tau * speed(settings) * waves  # (snapshots,)
+        return np.fft.ifft(np.fft.fft(values) / leak).real
 
-    r = seen_views(settings, lattice) * seen_snapshots(settings, lattice, 0)
-    tired = r / (1 + fatigues(settings)[1] * lagging(r, settings.fatigue_tau))
-    s = np.fft.ifft2(np.fft.fft2(tired) * np.fft.fft2(settings.strength * synapses(settings, lattice))).real
-    return s - settings.spike_adaptation * lagging(s, SPIKE_TAU)
+    _, c_b = fatigues(settings)
+    r = seen_views(settings, lattice) * seen_snapshots(settings, lattice, 0)  # (views, snapshots)
+    b = lagging(r, settings.fatigue_tau)
+    tired = r / (1 + c_b * b)
+    m = settings.strength * synapses(settings, lattice)
+    s = np.fft.ifft2(np.fft.fft2(tired) * np.fft.fft2(m)).real
+    v = lagging(s, SPIKE_TAU)
+    return s - settings.spike_adaptation * v
 
 
 def moving_frame(settings: FieldSettings, lattice: Lattice) -> MovingFrame:
@@ -65,10 +71,15 @@ def locked_pulse(settings: FieldSettings) -> Pulse | None:
     """A stable pulse at the favoured view; else the least unstable one; else none."""
     lattice = LATTICES[settings.dimensions]
     frame = moving_frame(settings, lattice)
-    view = 0 if lattice.views == 1 else POSTER_AZIMUTH if settings.bias >= 0 else np.pi - POSTER_AZIMUTH
+    view = POSTER_AZIMUTH if settings.bias >= 0 else np.pi - POSTER_AZIMUTH
+    if lattice.views == 1:
+        view = 0
+    guesses = [(np.array([view, lag]), radius) for lag in LAGS for radius in RADII]
     unstable = []
-    for edge in frame.pulses((np.array([view, lag]), radius) for lag in LAGS for radius in RADII):
-        pulse = Pulse(edge, frame.growths(edge) / settings.tau, frame.equivalent_growths(edge) / settings.tau)
+    for edge in frame.pulses(guesses):
+        growths = frame.growths(edge) / settings.tau
+        equivalent_growths = frame.equivalent_growths(edge) / settings.tau
+        pulse = Pulse(edge, growths, equivalent_growths)
         if pulse.stable:
             return pulse
         unstable.append(pulse)

@@ -14,7 +14,8 @@ PREFERRED = np.array(_CORNERS) / np.hypot(1, _GOLDEN)  # (cells, 3): the corners
 def direction_code(velocity: Array) -> Array:
     """(joints, 3) to (joints, cells). Slow joints count for less, since their direction is mostly noise."""
     speed, direction = _polar(velocity)
-    code = np.sqrt(speed) * np.exp(SHARPNESS * (direction @ PREFERRED.T - 1))
+    cosines = direction @ PREFERRED.T  # (joints, cells)
+    code = np.sqrt(speed) * np.exp(SHARPNESS * (cosines - 1))
     return code / (np.linalg.norm(code) or 1)
 
 
@@ -22,8 +23,11 @@ def error_gradient(velocity: Array, predicted: Array) -> Array:
     """(3,): the gradient of ½ |predicted - code|² by a small rotation of the velocities."""
     code = direction_code(velocity)
     error = code * (code * predicted).sum() - predicted  # the part that a code of unit length can remove
-    (x, y, z), (u, v, w) = _polar(velocity)[1].T, (SHARPNESS * (error * code) @ PREFERRED).T
-    return np.array([y @ w - z @ v, z @ u - x @ w, x @ v - y @ u])
+    pull = SHARPNESS * (error * code) @ PREFERRED  # (joints, 3): the gradient by each joint's direction
+    _, direction = _polar(velocity)
+    x, y, z = direction.T
+    u, v, w = pull.T
+    return np.array([y @ w - z @ v, z @ u - x @ w, x @ v - y @ u])  # Σ direction × pull; np.cross is slower
 
 
 def _polar(velocity: Array) -> tuple[Array, Array]:

@@ -30,7 +30,8 @@ class Pattern:
     wins: int = 0
 
     def learn(self, code: Array, posture: Array, step: int) -> None:
-        self.wins, self.last_won = self.wins + 1, step
+        self.wins += 1
+        self.last_won = step
         rate = max(1 / self.wins, SLOWEST_LEARNING)
         self.recognising = self.recognising + rate * (code - self.recognising)
         self.recognising /= np.linalg.norm(self.recognising)
@@ -41,12 +42,14 @@ class Pattern:
 
 class PatternNetwork:
     def __init__(self, settings: PatternSettings, seed: int = 0) -> None:
-        self.settings, self.random = settings, np.random.default_rng(seed)
+        self.settings = settings
+        self.random = np.random.default_rng(seed)
         self.patterns: list[Pattern] = []
         self.counts = np.zeros((0, 0))  # [k, j]: the steps in which j won after k, or k went on winning
         self.winner: int | None = None
         self.match = np.nan  # the winner's cosine with the last input
-        self.steps = self.recruited = 0
+        self.steps = 0
+        self.recruited = 0
 
     @property
     def gamma(self) -> float:
@@ -61,7 +64,8 @@ class PatternNetwork:
             net = np.append(net, self.settings.threshold)  # the free neuron
         if not len(net):
             return
-        before, self.winner = self.winner, int(noisy_winner(net, self.gamma, self.random))
+        before = self.winner
+        self.winner = int(noisy_winner(net, self.gamma, self.random))
         self.match = matches[self.winner] if self.winner < len(matches) else 1.0
         if self.settings.learning:
             self._learn(before, self.winner, code, posture)
@@ -76,7 +80,8 @@ class PatternNetwork:
         if self.winner is None:
             return np.zeros(len(self.patterns))
         row = self.counts[self.winner]
-        lateral = lateral_input(np.clip(row / max(row.sum(), 1), least, 1 - least), self.gamma)
+        probability = np.clip(row / max(row.sum(), 1), least, 1 - least)  # (patterns,)
+        lateral = lateral_input(probability, self.gamma)
         lateral[self.winner] = 0
         return lateral
 
@@ -91,7 +96,8 @@ class PatternNetwork:
             self.counts[before, winner] += 1
         if (spare := self._spare(winner)) is not None:
             del self.patterns[spare]
-            self.counts = np.delete(np.delete(self.counts, spare, axis=0), spare, axis=1)
+            self.counts = np.delete(self.counts, spare, axis=0)
+            self.counts = np.delete(self.counts, spare, axis=1)
             self.winner = winner - (spare < winner)
 
     def _spare(self, winner: int) -> int | None:
@@ -100,10 +106,11 @@ class PatternNetwork:
         Cauchy noise now and then recruits a pattern for a motion that is well known. Left alone,
         such doubles would add up without end.
         """
-        alike, champion = (1 + self.settings.threshold) / 2, self.patterns[winner]
+        alike = (1 + self.settings.threshold) / 2
+        winning = self.patterns[winner].recognising
         for index, pattern in enumerate(self.patterns):
             rare = self.steps - pattern.born >= PROBATION and pattern.wins < FEWEST_WINS
-            double = index > winner and pattern.recognising @ champion.recognising > alike
+            double = index > winner and pattern.recognising @ winning > alike
             if index != winner and (rare or double):
                 return index
         if len(self.patterns) > CAPACITY:
@@ -122,5 +129,6 @@ def cycle_order(counts: Array) -> list[int]:
     order: list[int] = []
     free = list(range(len(counts)))
     while free:
-        order.append(free.pop(int(counts[order[-1]][free].argmax()) if order else 0))
+        likeliest = int(counts[order[-1], free].argmax()) if order else 0
+        order.append(free.pop(likeliest))
     return order

@@ -56,11 +56,16 @@ def study() -> dict[str, Array]:
 
 def run(context: Context) -> Result:
     (found,) = context.each(study, [()])
-    repeated, peak = found["shape"][:2, 1], 1 / found["sustained"][:2]
-    # (fatigues,) over the second half of the repetitions
-    late = {name: found[name][:, found[name].shape[1] // 2 :].mean(axis=1) for name in STIMULI}
-    lost = {name: loss[:2] for name, loss in late.items()}
-    tired = {name: 1 - (1 - loss[:2]) / (1 - loss[2]) for name, loss in late.items()}
+    repeated = found["shape"][:2, 1]  # (input, firing rate): the loss on the first repetition
+    peak = 1 / found["sustained"][:2]
+    lost = {}
+    tired = {}  # the part of the loss that the field without fatigue does not have
+    for name in STIMULI:
+        losses = found[name]  # (fatigues, repetitions)
+        late = losses[:, losses.shape[1] // 2 :].mean(axis=1)
+        lost[name] = late[:2]
+        tired[name] = 1 - (1 - late[:2]) / (1 - late[2])
+    # For each kind of fatigue, (test shapes,): whether it loses more after itself than after the other.
     specific = [np.diag(cross) > np.diag(cross[:, ::-1]) for cross in found["cross"]]
 
     def both(values: Array, form: str = ".0%") -> str:
@@ -107,7 +112,8 @@ def run(context: Context) -> Result:
 
 
 def _figure(found: dict[str, Array]) -> Figure:
-    settings, kinds = FieldSettings(), ("input fatigue", "firing-rate fatigue", "no fatigue")
+    settings = FieldSettings()
+    kinds = ("input fatigue", "firing-rate fatigue", "no fatigue")
     shown = (adaptation.SHAPE, adaptation.action(settings), adaptation.fragment(settings))
     time = STEP * np.arange(found["course"].shape[1])
     course = tidy({"Fatigue": kinds, "Time (s)": time}, {"Activity": found["course"]})

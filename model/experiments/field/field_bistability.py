@@ -60,19 +60,24 @@ def rivalry(
 
 
 def run(context: Context) -> Result:
-    training_walk, seconds = context.recordings.trial(TRAINING_WALK), context.size(200.0, 25.0)
+    training_walk = context.recordings.trial(TRAINING_WALK)
+    seconds = context.size(200.0, 25.0)
     walkers = context.recordings.clips("test", "walk")[: context.size(6, 3)]
     calls = [(AMBIGUOUS.changed(changes), training_walk, walkers, seconds) for changes in CONDITIONS.values()]
     runs = context.map(rivalry, calls)
-    winners, activity = runs["winners"], runs["activity"][0]
+    winners = runs["winners"]  # (conditions, samples, inputs, walkers)
+    activity = runs["activity"][0]  # (samples, inputs, walkers, readings), in the ambiguous condition
 
-    # (conditions, inputs)
-    switches = (np.diff(winners, axis=1) != 0).sum(axis=1).mean(axis=-1) * 60 / seconds
+    switched = np.diff(winners, axis=1) != 0
+    switches = switched.sum(axis=1).mean(axis=-1) * 60 / seconds  # (conditions, inputs)
     toward = (winners == TOWARD).mean(axis=(1, 3))
     axes = {"Condition": CONDITIONS, "Input": INPUTS}
     summary = tidy(axes, {"Switches a minute": switches.round(1), "Toward (%)": (100 * toward).round(1)})
-    rate, share = (dict(zip(CONDITIONS, values, strict=True)) for values in (switches, toward))
-    rival = activity.min(axis=-1).mean(axis=(0, 2)) / activity.max(axis=-1).mean(axis=(0, 2))
+    rate = dict(zip(CONDITIONS, switches, strict=True))
+    share = dict(zip(CONDITIONS, toward, strict=True))
+    weaker = activity.min(axis=-1).mean(axis=(0, 2))  # (inputs,)
+    stronger = activity.max(axis=-1).mean(axis=(0, 2))
+    rival = weaker / stronger
 
     def both(values: Array, form: str = ".1f") -> str:
         return " and ".join(f"{value:{form}} ({name})" for value, name in zip(values, INPUTS, strict=True))

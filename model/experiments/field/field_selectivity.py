@@ -27,27 +27,34 @@ FACTOR = 5
 
 def responses(settings: FieldSettings, forward: Array, seed: int = 0) -> Array:
     """(orders,) to one pass through the input."""
-    pieces = np.array_split(forward, round(len(forward) * STEP / settings.cycle * SHUFFLED_FRAMES))
-    shuffled = np.concatenate([pieces[k] for k in np.random.default_rng(seed).permutation(len(pieces))])
-    z = pattern_neurons([(settings, [forward, forward[::-1], shuffled], len(forward) * STEP)], seed)
-    return z.sum(axis=-1).mean(axis=0)
+    seconds = len(forward) * STEP
+    pieces = np.array_split(forward, round(seconds / settings.cycle * SHUFFLED_FRAMES))
+    order = np.random.default_rng(seed).permutation(len(pieces))
+    shuffled = np.concatenate([pieces[index] for index in order])
+    z = pattern_neurons([(settings, [forward, forward[::-1], shuffled], seconds)], seed)
+    return z.sum(axis=-1).mean(axis=0)  # from (samples, orders, views)
 
 
 def to_idealised(views: int) -> dict[str, Array]:
-    lattice = Lattice(views)
-    return {"z": np.array([[responses(s, idealised(s, lattice, 10))] for s in CONDITIONS.values()])}
+    """(conditions, 1, orders)"""
+    z = []
+    for settings in CONDITIONS.values():
+        z.append([responses(settings, idealised(settings, Lattice(views), cycles=10))])
+    return {"z": np.array(z)}
 
 
 def to_dots(training_walk: Motion, clip: Motion, azimuths: list[float], seed: int) -> dict[str, Array]:
-    z = [
-        [responses(s, from_dots(s, training_walk, clip, side), seed) for side in azimuths]
-        for s in CONDITIONS.values()
-    ]
+    """(conditions, azimuths, orders)"""
+    z = []
+    for settings in CONDITIONS.values():
+        inputs = [from_dots(settings, training_walk, clip, azimuth) for azimuth in azimuths]
+        z.append([responses(settings, rates, seed) for rates in inputs])
     return {"z": np.array(z)}
 
 
 def run(context: Context) -> Result:
-    training_walk, walkers = context.recordings.trial(TRAINING_WALK), context.recordings.clips("test", "walk")
+    training_walk = context.recordings.trial(TRAINING_WALK)
+    walkers = context.recordings.clips("test", "walk")
     azimuths = context.size([-75.0, -45.0, -15.0, 0.0, 30.0, 45.0, 60.0], [45.0])
     flat, ring = context.map(to_idealised, [(24,), (1,)])["z"]
     dots = context.map(to_dots, [(training_walk, clip, azimuths, seed) for seed, clip in enumerate(walkers)])[
@@ -55,12 +62,11 @@ def run(context: Context) -> Result:
     ]
     inputs = {"idealised, 1D": ring, "idealised, 2D": flat, "dots": np.concatenate(dots, axis=1)}
 
-    data = pd.concat(
-        tidy({"Condition": CONDITIONS, "Trial": range(z.shape[1]), "Order": ORDERS}, {"Response": z}).assign(
-            Input=name
-        )
-        for name, z in inputs.items()
-    ).reset_index(drop=True)
+    tables = []
+    for name, z in inputs.items():  # (conditions, trials, orders)
+        labels = {"Condition": CONDITIONS, "Trial": range(z.shape[1]), "Order": ORDERS}
+        tables.append(tidy(labels, {"Response": z}).assign(Input=name))
+    data = pd.concat(tables).reset_index(drop=True)
     figure, axes = plots.panels(2, sharey=True)
     for panel, (condition, rows) in zip(axes, data.groupby("Condition", sort=False), strict=True):
         plots.points(panel, rows, "Input", "Response", "Order", str(condition))

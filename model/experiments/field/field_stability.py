@@ -49,7 +49,8 @@ RADII = np.array([0.6, 0.8, 1.3, 1.6, 2.0, 2.4, 3.2, 3.6])
 
 def pulse(settings: FieldSettings, lattice: Lattice) -> dict[str, float]:
     found = locked_pulse(settings)
-    field, views = NeuralField(settings, lattice, step=FINE_STEP), seen_views(settings, lattice)
+    field = NeuralField(settings, lattice, step=FINE_STEP)
+    views = seen_views(settings, lattice)
 
     def advance(time: float) -> float:
         theta = phase(settings, time)
@@ -58,16 +59,20 @@ def pulse(settings: FieldSettings, lattice: Lattice) -> dict[str, float]:
 
     for time in np.arange(-5 * SPIKE_TAU, 0, FINE_STEP):  # the input adapts
         advance(time)
-    field.u[0] = moving_frame(settings, lattice).profile(found.edge) + NUDGE if found else -settings.threshold
-    regions = []
+    if found:
+        field.u[0] = moving_frame(settings, lattice).profile(found.edge) + NUDGE
+    else:
+        field.u[0] = -settings.threshold
+    cells = []
+    places = []  # against the input's peak
     for time in np.arange(0, SIMULATED, FINE_STEP):
         theta = advance(time)
         if time >= SIMULATED - JUDGED:
-            active = (field.u[0] > 0).sum(axis=0)
-            regions.append((active.sum(), active @ np.exp(1j * (lattice.theta - theta))))
-    cells, places = np.transpose(regions)
-    sizes = cells.real * lattice.cell / (BAND if lattice.views == 1 else 1)
-    locked = np.ptp(sizes) < STEADY * sizes.mean() and np.ptp(np.unwrap(np.angle(places))) < STEADY
+            active = (field.u[0] > 0).sum(axis=0)  # (snapshots,)
+            cells.append(active.sum())
+            places.append(np.angle(active @ np.exp(1j * (lattice.theta - theta))))
+    sizes = np.array(cells) * lattice.cell / (BAND if lattice.views == 1 else 1)
+    locked = np.ptp(sizes) < STEADY * sizes.mean() and np.ptp(np.unwrap(places)) < STEADY
     return {
         "Re λ (1/s)": found.growths[0].real if found else np.nan,
         POSTER: found.equivalent_growths[0].real if found else np.nan,
@@ -83,16 +88,20 @@ def mexican_hat(lattice: Lattice) -> Array:
 
 
 def spot(radius: float) -> dict[str, float]:
-    w, edge = mexican_hat(Lattice(64, 64)), Edge(np.zeros(2), np.full(EDGE_POINTS, radius / SPOT_SCALE))
+    w = mexican_hat(Lattice(64, 64))
+    edge = Edge(np.zeros(2), np.full(EDGE_POINTS, radius / SPOT_SCALE))
     frame = MovingFrame(w, 0 * w, 0)
-    threshold, growths = frame.heights(edge).mean(), frame.equivalent_growths(edge).real
+    threshold = frame.heights(edge).mean()
+    growths = frame.equivalent_growths(edge).real
     growths = np.delete(growths, np.argsort(abs(growths))[:2])  # a spot may sit anywhere
 
     settings = PLAIN.model_copy(update={"threshold": float(threshold), "tau": 1.0})
     field = NeuralField(settings, SPOT_LATTICE, step=0.25)
     field.lateral = Convolution(mexican_hat(SPOT_LATTICE) * SPOT_LATTICE.cell)
-    x, y = wrapped(SPOT_LATTICE.theta) * SPOT_SCALE, wrapped(SPOT_LATTICE.phi) * SPOT_SCALE
-    oval, circle = np.hypot(x / 1.2, y / 0.95) < radius, np.hypot(x, y) < radius
+    x = wrapped(SPOT_LATTICE.theta) * SPOT_SCALE  # (snapshots,)
+    y = wrapped(SPOT_LATTICE.phi) * SPOT_SCALE  # (views, 1)
+    oval = np.hypot(x / 1.2, y / 0.95) < radius
+    circle = np.hypot(x, y) < radius
     field.u += field.lateral(oval.astype(np.float32))
     for _ in range(round(SPOT_SECONDS / field.seconds)):
         field.step(np.zeros(SPOT_LATTICE.shape))
@@ -109,7 +118,8 @@ def run(context: Context) -> Result:
     def chosen(values: Array) -> Array:
         return context.size(values, values[[0, len(values) // 2 - 1, -1]])
 
-    lattices, tables = context.size(FINE, COARSE), {}
+    lattices = context.size(FINE, COARSE)
+    tables = {}
     for title, (dimensions, name, label, values) in SWEEPS.items():
         calls = [
             (PLAIN.changed({"dimensions": dimensions, name: x}), lattices[dimensions]) for x in chosen(values)
@@ -122,7 +132,8 @@ def run(context: Context) -> Result:
     claims = []
     for panel, (title, table) in zip(axes, tables.items(), strict=True):
         _draw(panel, table, title)
-        stable, stays = table.iloc[:, 1] < 0, table["Stays"]
+        stable = table.iloc[:, 1] < 0  # the leading root
+        stays = table["Stays"]
         miss = abs(table["Simulated size"] / table["Predicted size"] - 1)[stable & stays].max()
         claims.append(
             Claim(

@@ -23,7 +23,8 @@ Stage = tuple[FieldSettings, Sequence[Array], float]  # settings, an input for e
 
 
 def idealised(settings: FieldSettings, lattice: Lattice, cycles: int = 1) -> Array:
-    phases = np.array([phase(settings, STEP * step) for step in range(round(cycles * settings.cycle / STEP))])
+    steps = round(cycles * settings.cycle / STEP)
+    phases = np.array([phase(settings, STEP * step) for step in range(steps)])
     return seen_views(settings, lattice) * seen_snapshots(settings, lattice, phases[:, None, None])
 
 
@@ -39,7 +40,10 @@ def from_dots(settings: FieldSettings, training_walk: Motion, clip: Motion, azim
 def pattern_neurons(stages: Sequence[Stage], seed: int = 0) -> Array:
     """(samples, trials, views): z, in one field that goes through the stages in turn."""
     first, inputs, _ = stages[0]
-    field, history, step = NeuralField(first, Lattice(*inputs[0].shape[1:]), len(inputs), seed), [], 0
+    lattice = Lattice(*inputs[0].shape[1:])
+    field = NeuralField(first, lattice, len(inputs), seed)
+    history = []
+    step = 0
     for settings, inputs, seconds in stages:
         field.tune(settings)
         for _ in range(round(seconds / STEP)):

@@ -32,24 +32,21 @@ def win_rate(net: list[float], gamma: float, draws: int, random: np.random.Gener
 def simulate(draws: int) -> dict[str, Array]:
     """For each formula, (2, values): the rate among two neurons, and that of a variant."""
     random = np.random.default_rng(0)
-    recruitment = [
-        [win_rate([THRESHOLD, net, *[net - 0.02] * rivals], GAMMA, draws, random) for net in NETS]
-        for rivals in (0, RIVALS)
-    ]
-    chance = [
-        [
-            win_rate([THRESHOLD, THRESHOLD + MARGIN], share * noise_scale(MARGIN, e), draws, random)
-            for e in CHANCES
-        ]
-        for share in (1, 0.5)
-    ]
-    transition = [
-        [
-            win_rate(list(lateral_input(np.array([w, 0.5, *[0.05] * rivals]), GAMMA)), GAMMA, draws, random)
-            for w in TRANSITIONS
-        ]
-        for rivals in (0, RIVALS)
-    ]
+
+    def recruiting(net: float, rivals: int) -> float:
+        return win_rate([THRESHOLD, net, *[net - 0.02] * rivals], GAMMA, draws, random)
+
+    def recruiting_by_chance(chance: float, share: float) -> float:
+        gamma = share * noise_scale(MARGIN, chance)
+        return win_rate([THRESHOLD, THRESHOLD + MARGIN], gamma, draws, random)
+
+    def following(w: float, rivals: int) -> float:
+        net = lateral_input(np.array([w, 0.5, *[0.05] * rivals]), GAMMA)
+        return win_rate(list(net), GAMMA, draws, random)
+
+    recruitment = [[recruiting(net, rivals) for net in NETS] for rivals in (0, RIVALS)]
+    chance = [[recruiting_by_chance(chance, share) for chance in CHANCES] for share in (1, 0.5)]
+    transition = [[following(w, rivals) for w in TRANSITIONS] for rivals in (0, RIVALS)]
     return {
         "recruitment": np.array(recruitment),
         "chance": np.array(chance),
@@ -59,7 +56,8 @@ def simulate(draws: int) -> dict[str, Array]:
 
 def standard_errors(rates: Array, expected: Array, draws: int) -> float:
     """The greatest miss."""
-    return float((abs(rates - expected) / np.sqrt(expected * (1 - expected) / draws)).max())
+    standard_error = np.sqrt(expected * (1 - expected) / draws)
+    return float((abs(rates - expected) / standard_error).max())
 
 
 def run(context: Context) -> Result:
@@ -72,7 +70,8 @@ def run(context: Context) -> Result:
         "transition": ("Lateral input", "Transition probability w", TRANSITIONS, TRANSITIONS, "ten neurons"),
     }
     figure, axes = plots.panels(3)
-    tables, miss = [], {}
+    tables = []
+    miss = {}
     for panel, (name, (title, varied, values, expected, variant)) in zip(axes, formulas.items(), strict=True):
         columns = {"Formula": expected, "Two neurons": rates[name][0], "Variant": rates[name][1]}
         tables.append(pd.DataFrame({"Panel": title, "Varied": varied, "Value": values, **columns}))

@@ -37,9 +37,11 @@ IN_ORDER = 0.8
 
 def growth(clip: Motion, seconds: int, seed: int) -> dict[str, Array]:
     """(thresholds, seconds + 1): the number of patterns."""
-    frames, counts = shown(cycle_of(clip)), np.zeros((len(THRESHOLDS), seconds + 1))
+    frames = shown(cycle_of(clip))
+    counts = np.zeros((len(THRESHOLDS), seconds + 1))
     for row, threshold in zip(counts, THRESHOLDS, strict=True):
-        follower, start = PatternFollower(len(JOINTS), PatternSettings(threshold=threshold), seed), 0
+        follower = PatternFollower(len(JOINTS), PatternSettings(threshold=threshold), seed)
+        start = 0
         for second in range(1, seconds + 1):
             watch(follower, frames[start:] + frames[:start], 1.0)
             start = (start + round(1 / float(frames[-1][0].seconds))) % len(frames)
@@ -49,8 +51,10 @@ def growth(clip: Motion, seconds: int, seed: int) -> dict[str, Array]:
 
 def order(clip: Motion, test_walks: list[Motion], seed: int) -> dict[str, Array]:
     follower = trained_follower(clip, seed, learning=False)
-    stride = len(cycle := cycle_of(clip)) / cycle.rate
-    patterns, followed = len(follower.network.patterns), []
+    cycle = cycle_of(clip)
+    stride = len(cycle) / cycle.rate  # s
+    patterns = len(follower.network.patterns)
+    followed = []
     for test_walk in test_walks:
         viewer = deepcopy(follower)
         followed.append(places(viewer, watch(viewer, shown(test_walk))))
@@ -66,7 +70,8 @@ def order(clip: Motion, test_walks: list[Motion], seed: int) -> dict[str, Array]
 
 
 def run(context: Context) -> Result:
-    walks, test_walks = training_walks(context), context.recordings.clips("test", "walk")
+    walks = training_walks(context)
+    test_walks = context.recordings.clips("test", "walk")
     seconds = context.size(120, 20)
     counts = context.map(growth, [(walk, seconds, seed) for seed, walk in enumerate(walks)])["patterns"]
     orders = context.map(order, [(walk, test_walks, seed) for seed, walk in enumerate(walks)])
@@ -83,7 +88,9 @@ def run(context: Context) -> Result:
         panel.plot(rows["Time (s)"], rows["Winner"], "s", markersize=2)
         panel.set(title=title, xlabel="Time (s)", ylabel="Winner's place in the cycle")
 
-    half, end = counts[:, THRESHOLDS.index(PatternSettings().threshold), [seconds // 2, seconds]].T
+    by_default = counts[:, THRESHOLDS.index(PatternSettings().threshold)]  # (networks, seconds + 1)
+    half = by_default[:, seconds // 2]
+    end = by_default[:, seconds]
     chance = f"chance is {np.mean(1 / (orders['patterns'] - 1)):.0%}"
     wanted = f"at least {IN_ORDER:.0%} of changes go to the next pattern"
     claims = [

@@ -26,10 +26,12 @@ REACH, CLOSE = 60, 15  # degrees
 
 def turn_back(training_walk: Motion, test_walk: Motion, seed: int) -> dict[str, Array]:
     """(angles, strides + 1): the degrees that remain."""
-    learned, stride = trained_follower(training_walk, seed, learning=False), cycle_of(test_walk)
+    learned = trained_follower(training_walk, seed, learning=False)
+    stride = cycle_of(test_walk)
     remaining = np.tile(ANGLES[:, None], STRIDES + 1).astype(float)
     for row, angle in zip(remaining, ANGLES * (-1) ** seed, strict=True):
-        follower, frames = deepcopy(learned), shown(stride, rotation_y=angle)
+        follower = deepcopy(learned)
+        frames = shown(stride, rotation_y=angle)
         for done in range(1, STRIDES + 1):
             watch(follower, frames)
             row[done] = degrees_between(follower.view, euler_matrix(np.radians([0, -angle, 0])))
@@ -48,7 +50,9 @@ def run(context: Context) -> Result:
     near = data[data["Rotation (°)"].between(1, REACH)]
     plots.curves(course, near, "Strides", "Remaining (°)", "Rotation (°)", "The view turns")
     plots.points(end, data[data["Strides"] == STRIDES], "Rotation (°)", "Remaining (°)", title="In the end")
-    within, beyond = remaining[:, (ANGLES > 0) & (ANGLES <= REACH), -1], remaining[:, ANGLES > 90, -1]
+    last = remaining[..., -1]  # (networks, angles)
+    within = last[:, (ANGLES > 0) & (ANGLES <= REACH)]
+    beyond = last[:, ANGLES > 90]
     claim = Claim(
         f"Our target: prediction error turns a new walker back from up to {REACH}°.",
         f"under {CLOSE}° remain after {STRIDES} strides",

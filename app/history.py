@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Array
-from model.export.series import figures
+from model.export.series import series_values
 from model.run import Snapshot
 
 STEPS_KEPT = 2**18  # 36 minutes at 120 steps a second, in 1 MB a series
@@ -40,7 +40,7 @@ class History:
         return max(0, self.steps - STEPS_KEPT + 1)
 
     def add(self, snapshot: Snapshot) -> None:
-        row = figures(snapshot, self._actions)
+        row = series_values(snapshot, self._actions)
         if new := [name for name in row if name not in self._rings]:
             self._rings = self._rings | {name: np.full(STEPS_KEPT, np.nan, np.float32) for name in new}
         place = self.steps % STEPS_KEPT

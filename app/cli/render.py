@@ -38,10 +38,11 @@ def render(
     from model.run import Run  # noqa: I001 - on Windows, torch can fail to load after Qt
     from PySide6.QtGui import QGuiApplication
 
-    from app.export.film import film_run
+    from app.export.film import render_run
 
     if not QGuiApplication.instance():  # for the fonts; elsewhere than on Linux, "offscreen" finds none
         QGuiApplication(["gestalt", "-platform", "offscreen"] if sys.platform == "linux" else [])
     with progress_bar() as progress:
-        film_run(out, Run.open(wanted), wanted.camera, FilmSettings().changed(film), progress)
+        run = Run.open(wanted)
+        render_run(out, run, wanted.camera, FilmSettings().changed(film), progress)
     print(f"Wrote {out}")

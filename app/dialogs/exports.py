@@ -10,8 +10,8 @@ from app.dialogs.dialog import Dialog
 from app.dialogs.host import Host
 from app.dialogs.parts import SettingsForm, choice, row
 from app.dialogs.saving import recent_steps, save_as
-from app.export.film import film_run, film_steps
-from app.export.pictures import photograph, save_image
+from app.export.film import render_run, render_steps
+from app.export.pictures import render_view, save_image
 from app.theme import theme
 from model.export.display import display_files, write_display
 from model.progress import Progress
@@ -36,12 +36,14 @@ class PictureDialog(Dialog):
         self._suggest_size()
 
     def start(self) -> None:
-        view, moment = self._widget(), self.session.moment
+        view = self._widget()
+        moment = self.session.moment
         if view is None or moment is None:
             self.say("That view is no longer shown.", alarming=True)
             return
-        image = photograph(view, QSize(*self.form.settings.size), moment, self.host.workspace().draw)
-        ending = "" if view is self.host.workspace() else f"-{self.view.currentText().lower()}"
+        workspace = self.host.workspace()
+        image = render_view(view, QSize(*self.form.settings.size), moment, workspace.draw)
+        ending = "" if view is workspace else f"-{self.view.currentText().lower()}"
         save_as(
             self.host,
             "Save the picture",
@@ -57,7 +59,9 @@ class PictureDialog(Dialog):
 
     def _suggest_size(self) -> None:
         if view := self._widget():
-            size = (view.size() * 2).expandedTo(QSize(64, 64)).boundedTo(QSize(MOST_PIXELS, MOST_PIXELS))
+            size = view.size() * 2
+            size = size.expandedTo(QSize(64, 64))
+            size = size.boundedTo(QSize(MOST_PIXELS, MOST_PIXELS))
             self.form.set(ExportSettings(width=size.width(), height=size.height()))
 
 
@@ -78,17 +82,21 @@ class VideoDialog(Dialog):
         self.source.currentIndexChanged.connect(self._offer_for_source)
 
     def start(self) -> None:
-        session, film = self.session, self.form.settings
-        moment, model, clips, settings = session.moment, session.model, session.clips, session.settings
+        # As they are now: the session goes on while the file is chosen and written.
+        moment = self.session.moment
+        model = self.session.model
+        clips = self.session.clips
+        settings = self.session.settings
+        film = self.form.settings
         assert moment and model
         snapshots = recent_steps(moment) if self.source.currentIndex() else []
 
         def write(path: Path, progress: Progress) -> None:
             if snapshots:
                 past = film.changed({"slow_start": False})
-                film_steps(path, snapshots, len(snapshots), moment.cast, settings.camera, past, progress)
+                render_steps(path, snapshots, len(snapshots), moment.cast, settings.camera, past, progress)
             else:
-                film_run(path, Run.single(model, clips, settings), settings.camera, film, progress)
+                render_run(path, Run.single(model, clips, settings), settings.camera, film, progress)
 
         save_as(self.host, "Save the video", "", VIDEOS, write, self)
 
@@ -109,8 +117,10 @@ class StimulusDialog(Dialog):
         self.column.addWidget(self.form)
 
     def start(self) -> None:
-        session, display = self.session, self.form.settings
-        model, clips, settings = session.model, session.clips, session.settings
+        model = self.session.model
+        clips = self.session.clips
+        settings = self.session.settings
+        display = self.form.settings
         assert model
 
         def write(path: Path, progress: Progress) -> None:

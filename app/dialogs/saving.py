@@ -12,7 +12,7 @@ from app.dialogs.host import Host
 from app.moment import Moment
 from model.export.codes import codes_file
 from model.export.series import write_series
-from model.export.steps import reported
+from model.export.steps import with_progress
 from model.gestalt.files import save_model
 from model.motion.inputs import run_inputs
 from model.progress import Progress
@@ -71,14 +71,15 @@ def export_series(host: Host) -> None:
 
 
 def export_codes(host: Host) -> None:
-    moment, model = host.session.moment, host.session.model
+    moment = host.session.moment
+    model = host.session.model
     if moment is None or model is None:
         return
     snapshots = recent_steps(moment)
 
     def write(path: Path, progress: Progress) -> None:
         with codes_file(path, model, moment.cast.labels) as add:
-            for snapshot in reported(snapshots, len(snapshots), progress, "Writing"):
+            for snapshot in with_progress(snapshots, len(snapshots), progress, "Writing"):
                 add(snapshot)
 
     save_as(
@@ -93,13 +94,15 @@ def export_codes(host: Host) -> None:
 def recent_steps(moment: Moment) -> list[Snapshot]:
     """The steps that the window still has, as far back as they show these clips to these observers."""
     newest = moment.snapshot
-    start = max((mark.step for mark in moment.history.marks if mark.what == "clips"), default=0)
+    clip_changes = [mark.step for mark in moment.history.marks if mark.what == "clips"]
+    start = max(clip_changes, default=0)
 
     def fits(snapshot: Snapshot) -> bool:
+        same_clips = bool(snapshot.step >= start)
         known_dots = int(snapshot.truth.source.max()) < len(moment.cast.labels)
-        return (
-            bool(snapshot.step >= start) and known_dots and snapshot.percepts.keys() == newest.percepts.keys()
-        )
+        same_observers = snapshot.percepts.keys() == newest.percepts.keys()
+        return same_clips and known_dots and same_observers
 
     earlier = [snapshot for snapshot in list(moment.history.snapshots) if snapshot.step < newest.step]
-    return [newest, *takewhile(fits, reversed(earlier))][::-1]
+    fitting = list(takewhile(fits, reversed(earlier)))
+    return [*reversed(fitting), newest]

@@ -23,7 +23,7 @@ def save_image(image: QImage, path: Path) -> None:
     write_bytes(path, bytes(encoded.data().data()))
 
 
-def photograph(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], None]) -> QImage:
+def render_view(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], None]) -> QImage:
     """Lays the view out in the picture's shape for a moment, and paints it anew: nothing is stretched."""
     before = view.size()
     scale = min(size.width() / before.width(), size.height() / before.height())

@@ -22,28 +22,35 @@ def codes_file(
     path: Path, model: GestaltModel, labels: Sequence[str]
 ) -> Iterator[Callable[[Snapshot], None]]:
     """Gives a function that adds one trial's step. Steps wait on disk, as an hour of them takes gigabytes."""
-    spools: dict[str, tuple[Array, IO[bytes]]] = {}  # name -> its first step, and the bytes of all
-    with atomic(path) as scratch, ExitStack() as stack:
+    first_steps: dict[str, Array] = {}
+    buffers: dict[str, IO[bytes]] = {}  # the bytes of all steps
+    with atomic(path) as draft, ExitStack() as stack:
 
         def add(snapshot: Snapshot) -> None:
             for name, value in _arrays(snapshot, len(labels)).items():
-                if name not in spools:
-                    spools[name] = value, stack.enter_context(TemporaryFile(dir=scratch.parent))
-                spools[name][1].write(value.tobytes())
+                if name not in buffers:
+                    first_steps[name] = value
+                    buffers[name] = stack.enter_context(TemporaryFile(dir=draft.parent))
+                buffers[name].write(value.tobytes())
 
         yield add
-        with ZipFile(scratch, "w") as archive:
+        with ZipFile(draft, "w") as archive:
             for name, texts in (("joints", model.points), ("dots", labels), ("actions", model.actions)):
                 with archive.open(f"{name}.npy", "w") as member:
                     np.save(member, np.array(texts, dtype=str))
-            for name, (first, spool) in spools.items():
+            for name, buffer in buffers.items():
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                    shape = (spool.tell() // first.nbytes, *first.shape)
-                    npy.write_array_header_1_0(
-                        member, npy.header_data_from_array_1_0(first) | {"shape": shape}
-                    )
-                    spool.seek(0)
-                    shutil.copyfileobj(spool, member)
+                    _write_npy(member, first_steps[name], buffer)
+
+
+def _write_npy(file: IO[bytes], first_step: Array, buffer: IO[bytes]) -> None:
+    """All the buffer's steps as one array, which is never in memory."""
+    steps = buffer.tell() // first_step.nbytes
+    header = npy.header_data_from_array_1_0(first_step)
+    header["shape"] = (steps, *first_step.shape)
+    npy.write_array_header_1_0(file, header)
+    buffer.seek(0)
+    shutil.copyfileobj(buffer, file)
 
 
 def _arrays(snapshot: Snapshot, labels: int) -> dict[str, Array]:
@@ -57,11 +64,9 @@ def _arrays(snapshot: Snapshot, labels: int) -> dict[str, Array]:
         reading = percept.reading
         values[f"{kind}.binding"] = percept.binding @ sorting
         values[f"{kind}.belief"] = reading.belief
-        for group, codes in (
-            ("seen", reading.seen),
-            ("expected", reading.expected),
-            ("latent", reading.latent),
-        ):
-            values |= {f"{kind}.{group}.{name}": code for name, code in codes.items()}
+        groups = {"seen": reading.seen, "expected": reading.expected, "latent": reading.latent}
+        for group, codes in groups.items():
+            for name, code in codes.items():
+                values[f"{kind}.{group}.{name}"] = code
     floats = {name: np.array(value, np.float32, order="C") for name, value in values.items() if value.size}
     return {"step": np.asarray(snapshot.step), "frame": np.asarray(snapshot.frame), **floats}

@@ -10,7 +10,7 @@ from model.arrays import Array
 from model.errors import FileError
 from model.export import video
 from model.export.percepts import COLUMNS, body_cells
-from model.export.steps import reported, steps_in
+from model.export.steps import steps_in, with_progress
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.motion.resampling import at_rate
@@ -25,7 +25,7 @@ from model.stimulus.stimulus import Stimulus
 SUFFIXES = (*video.SUFFIXES, ".csv")
 USUAL_RATES = {".mp4": 60, ".gif": 50}
 GREYS = np.linspace(0, 255, 18).repeat(3).reshape(-1, 3)
-ROOM = 1.5  # the usual field, in lengths of the unperturbed motion
+FIELD_SHARE = 1.5  # the usual field, in lengths of the unperturbed motion
 MARGIN = 1.1  # around dots that need more
 
 
@@ -55,14 +55,14 @@ def write_display(
 ) -> None:
     """A table at the recording's own rate holds exactly the dots that a run of these settings shows."""
     files = display_files(path)
-    *film, dots_path, truth_path = files
+    *videos, dots_path, truth_path = files
     rate = display.fps or USUAL_RATES.get(path.suffix.lower(), 0)
     shown = [at_rate(clip, rate) for clip in clips] if rate else clips
     stimulus = Stimulus(shown, model.points, model.dims, settings.stimulus, settings.seed)
-    frames = _Frames(stimulus, display.seconds, rate)
+    frames = _FrameSequence(stimulus, display.seconds, rate)
     screen: dict[str, float] = {}
     with all_or_none(files) as drafts:
-        if film:
+        if videos:
             video.check_video(path, display.size, rate)
             fitted = _fit_screen(frames, display, part(progress, 0, 0.05))
             with video.video_file(drafts[path], display.size, rate, GREYS) as add:
@@ -75,55 +75,76 @@ def write_display(
         write_csv(drafts[truth_path], [*COLUMNS, *model.points, *screen], truth_rows)
 
 
-class _Frames:
+class _FrameSequence:
     """The same frames each time that they are played, so that none has to be kept."""
 
     def __init__(self, stimulus: Stimulus, seconds: float, rate: float) -> None:
-        self.stimulus, self.rate = stimulus, rate
-        self.count = max(1, round(seconds * rate)) if seconds and rate else steps_in(stimulus, seconds)
+        self.stimulus = stimulus
+        self.rate = rate
+        if seconds and rate:
+            self.count = max(1, round(seconds * rate))
+        else:
+            self.count = steps_in(stimulus, seconds)
         self.names = [f"dot{slot + 1}" for slot in range(stimulus.slots)]
 
     def play(self, progress: Progress = silent) -> Iterator[tuple[float, Dots, Truth]]:
         self.stimulus.reset()
         time = 0.0
-        for frame in reported(range(self.count), self.count, progress, "Drawing the dots"):
+        for frame in with_progress(range(self.count), self.count, progress, "Drawing the dots"):
             dots, truth = self.stimulus.step()
             time += float(dots.seconds) if frame else 0
             yield round(frame / self.rate if self.rate else time, 9), dots, truth
 
 
-def _write_dots(path: Path, frames: _Frames, progress: Progress) -> None:
+def _write_dots(path: Path, frames: _FrameSequence, progress: Progress) -> None:
     stimulus = frames.stimulus
     flat = stimulus.settings.flat or all(clip.dims == 2 for clip in stimulus.clips)
     axes = "xy" if flat or stimulus.dims == 2 else "xyz"
-    rows = (
-        [time, *dots.position[:, : len(axes)].round(6).ravel().tolist()]
-        for time, dots, _ in frames.play(progress)
-    )
-    write_csv(path, ["time", *(f"{name}_{axis}" for name in frames.names for axis in axes)], rows)
+    header = ["time", *(f"{name}_{axis}" for name in frames.names for axis in axes)]
+
+    def rows() -> Iterator[list[float]]:
+        for time, dots, _ in frames.play(progress):
+            coordinates = dots.position[:, : len(axes)].round(6)  # (dots, axes)
+            yield [time, *coordinates.ravel().tolist()]
+
+    write_csv(path, header, rows())
 
 
-def _truth_rows(frames: _Frames, screen: list[float]) -> Iterator[list[Any]]:
+def _truth_rows(frames: _FrameSequence, screen: list[float]) -> Iterator[list[Any]]:
     """The percept table of an observer who knows everything that the recording says."""
     for frame, (time, _, truth) in enumerate(frames.play()):
         rotation = truth.rotation if truth.known else truth.rotation * np.nan
-        cells = body_cells(
-            Perspective(rotation, truth.scale, truth.translation), truth.assignment, frames.names
-        )
+        perspective = Perspective(rotation, truth.scale, truth.translation)
+        cells = body_cells(perspective, truth.assignment, frames.names)
         yield [frame, time, str(truth.action), int(truth.known), *cells, *screen]
 
 
-def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -> Screen:
-    low, high = np.full(2, np.nan), np.full(2, np.nan)
+def _bounds(frames: _FrameSequence, progress: Progress) -> tuple[Array, Array]:
+    """The least and the greatest x and y that any dot reaches."""
+    low = np.full(2, np.nan)
+    high = np.full(2, np.nan)
     for _, dots, _ in frames.play(progress):
         low = np.fmin.reduce([low, *dots.position[:, :2]])
         high = np.fmax.reduce([high, *dots.position[:, :2]])
-    low, high, stimulus = np.nan_to_num(low), np.nan_to_num(high), frames.stimulus
-    box = stimulus.reel.box
+    return np.nan_to_num(low), np.nan_to_num(high)
+
+
+def _fit_screen(frames: _FrameSequence, display: DisplaySettings, progress: Progress) -> Screen:
+    stimulus = frames.stimulus
+    low, high = _bounds(frames, progress)
     # The centre and the usual field ignore the perturbation, or they would undo a shift or a size.
-    centre = (low + high) / 2 if stimulus.settings.travel else box.mean(axis=0)[:2] * (stimulus.dims == 2)
-    reach = np.maximum(high - centre, centre - low) * [display.height / display.width, 1]
-    field = display.field or max(ROOM * np.ptp(box, axis=0).max(), 2 * MARGIN * reach.max()) or 1
+    box = stimulus.reel.box  # (2, dims) around the unperturbed motion
+    if stimulus.settings.travel:
+        centre = (low + high) / 2
+    elif stimulus.dims == 2:
+        centre = box.mean(axis=0)[:2]
+    else:
+        centre = np.zeros(2)
+    usual_field = FIELD_SHARE * np.ptp(box, axis=0).max()
+    reach = np.maximum(high - centre, centre - low)
+    reach = reach * [display.height / display.width, 1]  # as the height that each axis needs
+    needed_field = 2 * MARGIN * reach.max()
+    field = display.field or max(usual_field, needed_field) or 1
     x, y = centre.round(6).tolist()
     return Screen(x, y, round(float(display.height / field), 6))
 
@@ -131,12 +152,17 @@ def _fit_screen(frames: _Frames, display: DisplaySettings, progress: Progress) -
 def _picture(positions: Array, screen: Screen, display: DisplaySettings) -> Array:
     """White discs on black. Their soft edges place them to a fraction of a pixel."""
     picture = np.zeros((display.height, display.width), np.uint8)
-    places = (positions[:, :2] - screen[:2]) * [1, -1] * screen.pixels_per_cm + np.divide(display.size, 2)
-    reach = display.dot / 2 + 0.5
-    for place in places[np.isfinite(places).all(axis=1)]:
-        left, top = np.clip(place - reach, 0, display.size).astype(int)
-        right, bottom = np.clip(place + reach + 1, 0, display.size).astype(int)
+    offsets = positions[:, :2] - [screen.centre_x, screen.centre_y]  # (dots, 2) in cm
+    offsets = offsets * [1, -1] * screen.pixels_per_cm  # in pixels, with y down
+    centres = offsets + np.divide(display.size, 2)
+    visible = np.isfinite(centres).all(axis=1)
+    radius = display.dot / 2 + 0.5
+    for centre in centres[visible]:
+        left, top = np.clip(centre - radius, 0, display.size).astype(int)
+        right, bottom = np.clip(centre + radius + 1, 0, display.size).astype(int)
         y, x = np.ogrid[top:bottom, left:right]
-        disc = 255 * np.clip(reach - np.hypot(x + 0.5 - place[0], y + 0.5 - place[1]), 0, 1)
-        picture[top:bottom, left:right] = np.maximum(picture[top:bottom, left:right], disc)
+        distance = np.hypot(x + 0.5 - centre[0], y + 0.5 - centre[1])
+        disc = 255 * np.clip(radius - distance, 0, 1)
+        patch = picture[top:bottom, left:right]
+        patch[:] = np.maximum(patch, disc)
     return picture

@@ -8,13 +8,14 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
-from model.export.steps import reported
+from model.export.steps import with_progress
 from model.observers.interface import Perspective
 from model.output import write_csv
 from model.progress import Progress, silent
 from model.run import Run, Snapshot
 
-COLUMNS = ("frame", "time", "action", "confidence", "qx", "qy", "qz", "qw", "scale", "tx", "ty", "tz")
+TRANSFORM = ("qx", "qy", "qz", "qw", "scale", "tx", "ty", "tz")
+COLUMNS = ("frame", "time", "action", "confidence", *TRANSFORM)
 
 
 def write_percepts(
@@ -25,32 +26,41 @@ def write_percepts(
     progress: Progress = silent,
 ) -> None:
     """Steps the run, by default once through its clips, and shows each step to the watchers as well."""
-    stimulus, actions = run.stimuli[0], (*run.model.actions, "")
+    stimulus = run.stimuli[0]
+    actions = (*run.model.actions, "")  # -1 is no action
     count = steps or len(stimulus)
 
     def rows() -> Iterator[list[Any]]:
         time = 0.0
-        for step in reported(range(count), count, progress, "Perceiving"):
+        for step in with_progress(range(count), count, progress, "Perceiving"):
             snapshot = run.step()[0]
             for watch in watchers:
                 watch(snapshot)
             percept = snapshot.percept
             time += float(snapshot.dots.seconds) if step else 0
             cells = body_cells(percept.perspective, percept.assignment, stimulus.slot_names())
-            action, confidence = actions[percept.reading.action], float(percept.confidence)
-            yield [step, round(time, 9), action, round(confidence, 6), *cells]
+            action = actions[percept.reading.action]
+            confidence = round(float(percept.confidence), 6)
+            yield [step, round(time, 9), action, confidence, *cells]
 
     write_csv(path, [*COLUMNS, *run.model.points], rows())
 
 
-def body_cells(view: Perspective, assignment: Array, names: Sequence[str]) -> list[Any]:
-    """The transform, then each joint's point. A 2D transform turns about z, and leaves z as it is."""
-    dims = len(view.translation)
-    rotation, numbers = np.eye(3), np.zeros(8)
-    rotation[:dims, :dims] = view.rotation
-    numbers[4 : 5 + dims] = view.scale, *view.translation
-    transform: list[Any] = [""] * len(numbers)
-    if np.isfinite(rotation).all():
-        numbers[:4] = Rotation.from_matrix(rotation, assume_valid=True).as_quat(canonical=True)
-        transform = [float(f"{number:.7g}") for number in numbers.tolist()]
-    return [*transform, *(names[slot] if slot >= 0 else "" for slot in assignment.tolist())]
+def body_cells(perspective: Perspective, assignment: Array, names: Sequence[str]) -> list[Any]:
+    """The transform, then each joint's point."""
+    points = [names[slot] if slot >= 0 else "" for slot in assignment.tolist()]
+    return [*_transform_cells(perspective), *points]
+
+
+def _transform_cells(perspective: Perspective) -> list[Any]:
+    """Quaternion, scale and translation. A 2D transform turns about z, and leaves z as it is."""
+    if not np.isfinite(perspective.rotation).all():
+        return [""] * len(TRANSFORM)
+    dims = len(perspective.translation)
+    rotation = np.eye(3)
+    rotation[:dims, :dims] = perspective.rotation
+    quaternion = Rotation.from_matrix(rotation, assume_valid=True).as_quat(canonical=True)
+    translation = np.zeros(3)
+    translation[:dims] = perspective.translation
+    numbers = [*quaternion.tolist(), float(perspective.scale), *translation.tolist()]
+    return [float(f"{number:.7g}") for number in numbers]

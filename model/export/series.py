@@ -1,4 +1,4 @@
-"""The figures of each step that the window plots."""
+"""The values of each step that the window plots."""
 
 from array import array
 from collections import defaultdict
@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
-from model.export.steps import reported
+from model.export.steps import with_progress
 from model.output import write_csv
 from model.progress import Progress, silent
 from model.run import Snapshot
 
 
-def figures(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
+def series_values(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
     """One trial's, under names such as search.fbe, search.error.posture or search.belief.walk."""
     row = {"frame": snapshot.frame}
     for kind, percept in snapshot.percepts.items():
@@ -31,8 +31,9 @@ def figures(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
 
 def write_series(path: Path | str, columns: Mapping[str, Array], progress: Progress = silent) -> None:
     """A column shorter than the others ends in empty cells."""
-    rows = reported(zip_longest(*columns.values()), max(map(len, columns.values())), progress, "Writing")
-    write_csv(path, list(columns), rows)
+    rows = zip_longest(*columns.values())
+    count = max(map(len, columns.values()))
+    write_csv(path, list(columns), with_progress(rows, count, progress, "Writing"))
 
 
 @contextmanager
@@ -41,7 +42,7 @@ def series_file(path: Path | str, actions: Sequence[str]) -> Iterator[Callable[[
     columns: dict[str, array] = defaultdict(lambda: array("f"))
 
     def add(snapshot: Snapshot) -> None:
-        for name, value in figures(snapshot, actions).items():
+        for name, value in series_values(snapshot, actions).items():
             columns[name].append(float(value))
 
     yield add

@@ -16,7 +16,7 @@ def steps_in(stimulus: Stimulus, seconds: float) -> int:
     return max(1, round(seconds / stimulus.reel.frames.seconds.mean()))
 
 
-def reported(items: Iterable[T], count: int, progress: Progress, doing: str) -> Iterator[T]:
+def with_progress(items: Iterable[T], count: int, progress: Progress, doing: str) -> Iterator[T]:
     for done, item in enumerate(items):
         progress(done / count, doing)
         yield item

@@ -78,10 +78,12 @@ def _set_up_gif(stream: Any, palette: Array) -> Callable[[Array], Any]:
     colours = Image.new("P", (1, 1))
     colours.putpalette(palette.astype(np.uint8).tobytes())
     argb = np.zeros((256, 4), np.uint8)  # the entries left clear mark pixels that do not change
-    argb[: len(palette)] = np.column_stack([np.full(len(palette), 255), palette])
+    argb[: len(palette), 0] = 255
+    argb[: len(palette), 1:] = palette
 
     def convert(picture: Array) -> Any:
-        indices = Image.fromarray(picture).convert("RGB").quantize(palette=colours, dither=Image.Dither.NONE)
+        image = Image.fromarray(picture).convert("RGB")
+        indices = image.quantize(palette=colours, dither=Image.Dither.NONE)
         return VideoFrame.from_ndarray((np.asarray(indices), argb), "pal8")  # type: ignore[arg-type]
 
     return convert

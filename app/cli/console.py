@@ -29,10 +29,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*(Column(Text(title), overflow="fold") for title in header), box=None, pad_edge=False)
+    columns = [Column(Text(title), overflow="fold") for title in header]
+    table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    width = None if sys.stdout.isatty() else 1000  # in a file or a pipe, a row stays one line
+    Console(width=width).print(table)
 
 
 @contextmanager

@@ -29,7 +29,8 @@ def label(
     from model.output import all_or_none, write_csv
 
     clip = ClipSettings(file=file).changed(reading)
-    check_outputs([out, doubts] if doubts else [out], force, [model], [clip])
+    outputs = [out, doubts] if doubts else [out]
+    check_outputs(outputs, force, [model], [clip])
     if doubts and doubts.resolve() == out.resolve():
         raise FileError(out, "--out and --doubts name the same file")
     with progress_bar() as progress:
@@ -41,4 +42,6 @@ def label(
         if doubts:
             write_csv(drafts[doubts], ["point", "start", "stop", "reason"], map(astuple, result.doubts))
         save_motion(out, result.with_unnamed if keep_unnamed else result.motion)
-    typer.echo("\n".join([*map(str, result.doubts), f"{out}: {result.summary}"]))
+    for doubt in result.doubts:
+        typer.echo(str(doubt))
+    typer.echo(f"{out}: {result.summary}")

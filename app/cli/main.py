@@ -22,9 +22,11 @@ class _ViewByDefault(TyperGroup):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         first = args[0] if args else ""
+        known = first in (*COMMANDS, "--version", *ctx.help_option_names)
         mistyped = get_close_matches(first, COMMANDS, cutoff=0.75) and not Path(first).suffix
-        own = first in (*COMMANDS, "--version", *ctx.help_option_names)
-        return super().parse_args(ctx, args if own or mistyped else ["view", *args])
+        if not (known or mistyped):
+            args = ["view", *args]
+        return super().parse_args(ctx, args)
 
 
 def _print_version(wanted: bool) -> None:
@@ -56,7 +58,8 @@ def build() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in COMMANDS:
-        gestalt.command()(getattr(import_module(f"app.cli.{name}"), name))
+        module = import_module(f"app.cli.{name}")
+        gestalt.command()(getattr(module, name))
     return gestalt
 
 

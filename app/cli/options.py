@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
@@ -64,12 +65,16 @@ def run_settings(
 ) -> RunSettings:
     """The defaults or a settings file, then the recordings, then the options."""
     recordings = [file for file in files if not is_settings(file)]
-    named = list(dict.fromkeys(Path(name) for name in (*filter(is_settings, files), settings) if name))
+    named = [Path(file) for file in files if is_settings(file)]
+    if settings:
+        named.append(settings)
+    named = list(dict.fromkeys(named))
     if len(named) > 1:
         raise FileError(named[0], f"a run takes one settings file, and {named[1]} is named too")
     base = load_settings(named[0]) if named else RunSettings()
     clips = [ClipSettings(file=file) for file in recordings] or base.clips
-    wanted = base.changed({**changes, "clips": [clip.changed(reading) for clip in clips]})
+    clips = [clip.changed(reading) for clip in clips]
+    wanted = base.changed({**changes, "clips": clips})
     try:
         _check_imagined(wanted)
     except UnknownAction as error:
@@ -113,17 +118,16 @@ def setting_options(
         @wraps(command)
         def with_changes(**values: Any) -> None:
             given = {declaration.path: values.pop(name) for name, declaration in declared.items()}
-            command(**values, **{parameter: {path: v for path, v in given.items() if v is not None}})
+            values[parameter] = {path: value for path, value in given.items() if value is not None}
+            command(**values)
 
-        kept = [p for p in inspect.signature(command).parameters.values() if p.name != parameter]
-        parameters = kept + [
-            inspect.Parameter(
-                name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_option(d, panel)
-            )
-            for name, d in declared.items()
-        ]
-        with_changes.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        with_changes.__annotations__ = {p.name: p.annotation for p in parameters}
+        parameters = dict(inspect.signature(command).parameters)
+        del parameters[parameter]
+        for name, declaration in declared.items():
+            option = _option(declaration, panel)
+            parameters[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        with_changes.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+        with_changes.__annotations__ = {name: each.annotation for name, each in parameters.items()}
         return with_changes
 
     return decorate

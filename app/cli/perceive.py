@@ -63,17 +63,18 @@ def perceive(
 
     Without a settings file, a recording is shown as recorded (`--travel`), not on the spot.
     """
-    sources = list(dict.fromkeys(files or ([str(settings)] if settings else [])))
-    if not sources:
+    if not (files or settings):
         raise typer.BadParameter("name at least one file")
+    sources = list(dict.fromkeys(files or [str(settings)]))
     work: list[Job] = []
     results: list[Any] = []
     for source, stem in zip(sources, distinct_stems(sources), strict=True):
         as_recorded = {} if settings or is_settings(source) else {"stimulus.travel": True}
-        extras = (out / f"{stem}.series.csv" if series else None, out / f"{stem}.npz" if codes else None)
+        series_path = out / f"{stem}.series.csv" if series else None
+        codes_path = out / f"{stem}.npz" if codes else None
         try:
             wanted = run_settings([source], settings, as_recorded | changes, reading)
-            work.append(Job(source, wanted, steps, out / f"{stem}.csv", *extras))
+            work.append(Job(source, wanted, steps, out / f"{stem}.csv", series_path, codes_path))
         except FileError as error:
             results.append(error)
     outputs = [path for job in work for path in job.outputs]
@@ -97,8 +98,10 @@ def distinct_stems(sources: Sequence[str]) -> list[str]:
     reserved = {f"{stem}{end}".casefold() for stem in stems for end in ("", ".series")}
     taken: set[str] = set()
     for index, stem in enumerate(stems):
-        if not taken.isdisjoint(names := {stem.casefold(), f"{stem}.series".casefold()}):
-            stems[index] = next(f"{stem}-{n}" for n in count(2) if f"{stem}-{n}".casefold() not in reserved)
+        names = {stem.casefold(), f"{stem}.series".casefold()}
+        if names & taken:
+            numbered = (f"{stem}-{number}" for number in count(2))
+            stems[index] = next(name for name in numbered if name.casefold() not in reserved)
             names = {stems[index].casefold()}
         taken |= names
         reserved |= names
@@ -112,16 +115,17 @@ def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[An
     from model.output import discard_drafts
     from model.processes import WORKER_LOST, prepare_worker
 
-    workers = min(jobs or min(cpu_count(), MOST_WORKERS), len(work)) or 1
+    allowed = jobs or min(cpu_count(), MOST_WORKERS)
+    workers = max(1, min(allowed, len(work)))
     results: list[Any] = []
 
     def report(share: float, doing: str) -> None:
         progress((len(results) + share) / len(work), f"{len(results)} of {len(work)} files")
 
-    inner = report if workers == 1 else silent
+    job_progress = report if workers == 1 else silent
     parallel = Parallel(workers, return_as="generator", initializer=prepare_worker, initargs=(os.getpid(),))
     try:
-        with closing(parallel(delayed(_attempt)(job, inner) for job in work)) as finished:
+        with closing(parallel(delayed(_attempt)(job, job_progress) for job in work)) as finished:
             for result in finished:
                 results.append(result)
                 report(0, "")

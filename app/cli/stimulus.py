@@ -39,7 +39,6 @@ def stimulus(
     check_outputs(display_files(out), force, [*(files or ()), settings, wanted.model], wanted.clips)
     with progress_bar() as progress:
         clips = [load_clip(clip, progress) for clip in wanted.clips]
-        write_display(
-            out, load_model(wanted.model), clips, wanted, DisplaySettings().changed(display), progress
-        )
+        model = load_model(wanted.model)
+        write_display(out, model, clips, wanted, DisplaySettings().changed(display), progress)
     print("Wrote", ", ".join(map(str, display_files(out))))

@@ -1,5 +1,7 @@
 """The chain of clips that is played."""
 
+from functools import partial
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
@@ -34,16 +36,12 @@ class ClipsSection(Section):
         while item := self._grid.takeAt(0):
             if widget := item.widget():
                 widget.deleteLater()
-        for index, (source, clip) in enumerate(
-            zip(self.session.settings.clips, self.session.clips, strict=False)
-        ):
+        clips = zip(self.session.settings.clips, self.session.clips, strict=False)
+        for index, (source, clip) in enumerate(clips):
             name = ElidedLabel(clip.name)
             name.setToolTip(plain_tip(f"{source.file}\n{len(clip)} frames at {clip.rate:.4g} Hz"))
-            remove = quiet_button(
-                symbol="close", tip="Take out", click=lambda index=index: self.remove(index)
-            )
+            duration = plain_label(f"{len(clip) / clip.rate:.1f} s", muted=True)
+            remove = quiet_button(symbol="close", tip="Take out", click=partial(self.remove, index))
             remove.setEnabled(len(self.session.clips) > 1)
-            for column, part in enumerate(
-                (name, plain_label(f"{len(clip) / clip.rate:.1f} s", muted=True), remove)
-            ):
-                self._grid.addWidget(part, index, column)
+            for column, widget in enumerate((name, duration, remove)):
+                self._grid.addWidget(widget, index, column)

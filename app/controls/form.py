@@ -86,8 +86,9 @@ class Form(QWidget):
         self._shown: dict[str, Any] = {}
         self._column = packed(QVBoxLayout(self), 4)
         for declaration in declared:
-            if kind := ChoiceControl if declaration.choices else _CONTROLS.get(declaration.kind):
-                self.add(declaration, kind(declaration))
+            control_class = ChoiceControl if declaration.choices else _CONTROLS.get(declaration.kind)
+            if control_class:
+                self.add(declaration, control_class(declaration))
 
     def add(self, declaration: Declaration, control: Control) -> None:
         control.setToolTip(plain_tip(declaration.meaning))
@@ -97,7 +98,8 @@ class Form(QWidget):
 
     def show_values(self, settings: Settings) -> None:
         for path, control in self.controls.items():
-            if (value := settings.value(path)) != self._shown.get(path):
+            value = settings.value(path)
+            if value != self._shown.get(path):
                 self._shown[path] = value
                 control.show_value(value)
 
@@ -127,8 +129,14 @@ class Section(QCollapsible):
             layout.setSpacing(3)
         self.setDuration(0)  # an animation would lay the sidebar out again for each of its pictures
         self.toggled.connect(self._free_height)
-        (self.expand if expanded else self.collapse)(animate=False)
+        self.set_expanded(expanded)
         session.changed.connect(self.refresh)
+
+    def set_expanded(self, expanded: bool) -> None:
+        if expanded:
+            self.expand(animate=False)
+        else:
+            self.collapse(animate=False)
 
     def addWidget(self, widget: QWidget) -> None:
         layout = self.content().layout()

@@ -13,30 +13,35 @@ from model.settings.base import Declaration
 
 LONGEST_SLIDER = 100_000  # a whole number with a wider range, such as a seed, is only typed
 SHORT_LABEL = 6  # letters; a longer one gets a line of its own
-LOG_NOTCHES = 240
+LOG_STEPS = 240
 LOG_DECADES = 4  # that a logarithmic slider spans if its range starts at 0
 
 
 @cache
-def notches(low: float, high: float, log: bool, kind: type) -> list[float]:
+def slider_values(low: float, high: float, log: bool, kind: type) -> list[float]:
     """A slider's values: round numbers, in even or in logarithmic steps."""
     if high - low > LONGEST_SLIDER:
         return []
     if log:
         start = low if low > 0 else high / 10**LOG_DECADES
         digits = 2 if high > 100 * start else 3
-        steps = (start * (high / start) ** (k / LOG_NOTCHES) for k in range(LOG_NOTCHES + 1))
+        steps = (start * (high / start) ** (k / LOG_STEPS) for k in range(LOG_STEPS + 1))
         values = [float(f"{value:.{digits}g}") for value in steps]
     else:
         step = 10.0 ** math.floor(math.log10((high - low) / 50))
-        values = [round(k * step, 9) for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return sorted({kind(min(max(value, low), high)) for value in (low, *values, high)})
+        first = math.ceil(low / step)
+        last = math.floor(high / step)
+        values = [round(k * step, 9) for k in range(first, last + 1)]
+    within = [value for value in values if low < value < high]
+    return sorted({kind(value) for value in (low, *within, high)})
 
 
 class ValueBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
-        text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
-        return text.rstrip("0").removesuffix(self.locale().decimalPoint())
+        locale = self.locale()
+        text = locale.toString(value, "f", self.decimals())
+        text = text.replace(locale.groupSeparator(), "")
+        return text.rstrip("0").removesuffix(locale.decimalPoint())
 
 
 class NumberControl(QWidget):
@@ -47,12 +52,12 @@ class NumberControl(QWidget):
         self._declaration = declaration
         self._low = -1e9 if declaration.low is None else declaration.low
         self._high = 1e9 if declaration.high is None else declaration.high
-        self._notches = notches(self._low, self._high, declaration.log, declaration.kind)
+        self._slider_values = slider_values(self._low, self._high, declaration.log, declaration.kind)
         self.slider = QSlider(Qt.Orientation.Horizontal, self)
-        self.slider.setMaximum(len(self._notches) - 1)
-        self.slider.setHidden(not self._notches)
+        self.slider.setMaximum(len(self._slider_values) - 1)
+        self.slider.setHidden(not self._slider_values)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(lambda notch: self._edit(self._notches[notch]))
+        self.slider.valueChanged.connect(lambda index: self._edit(self._slider_values[index]))
         self.box = self._make_box()
         self.reset = quiet_button(tip=f"Back to {declaration.default:g}", click=self._reset)
         self.reset.setIcon(icon("reset", theme().muted))
@@ -68,7 +73,7 @@ class NumberControl(QWidget):
     def show_value(self, value: float) -> None:
         with QSignalBlocker(self.slider), QSignalBlocker(self.box):
             self.box.setValue(value)
-            distances = [abs(notch - value) for notch in self._notches]
+            distances = [abs(offered - value) for offered in self._slider_values]
             if distances:
                 self.slider.setValue(distances.index(min(distances)))
         self.reset.setVisible(value != self._declaration.default)
@@ -81,12 +86,13 @@ class NumberControl(QWidget):
         return False
 
     def _make_box(self) -> ValueBox:
-        box, unit = ValueBox(), self._declaration.unit
+        unit = self._declaration.unit
+        box = ValueBox()
         box.setDecimals(7)
         box.setRange(self._low, self._high)
-        if len(self._notches) > 1:
-            middle = len(self._notches) // 2
-            box.setSingleStep(self._notches[middle] - self._notches[middle - 1])
+        if len(self._slider_values) > 1:
+            middle = len(self._slider_values) // 2
+            box.setSingleStep(self._slider_values[middle] - self._slider_values[middle - 1])
         box.setSuffix(unit if unit in "°×" else f" {unit}")
         box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         box.setAlignment(Qt.AlignmentFlag.AlignRight)

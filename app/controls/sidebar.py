@@ -27,18 +27,18 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(WIDTH_IN_LETTERS * self.fontMetrics().horizontalAdvance("x"))
-        self.setWidget(content := QWidget())
+        content = QWidget()
+        self.setWidget(content)
         self._column = packed(QVBoxLayout(content), 2)
         self._column.setContentsMargins(0, 0, 4, 0)
         for title, (expanded, names) in STIMULUS.items():
-            self._column.addWidget(
-                Section(title, session, [f"stimulus.{name}" for name in names.split()], expanded)
-            )
+            paths = [f"stimulus.{name}" for name in names.split()]
+            self._column.addWidget(Section(title, session, paths, expanded))
         self._column.addWidget(ClipsSection(session, adding_clips))
         self._column.addStretch()
         self._session = session
-        session.loaded.connect(self._suit_the_world)
-        self._suit_the_world()
+        session.loaded.connect(self._enable_depth_controls)
+        self._enable_depth_controls()
 
     def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
         """A page's sections as one hidden widget, before or after the stimulus's."""
@@ -57,10 +57,10 @@ class Sidebar(QScrollArea):
         """Opens those sections alone, so that a preset's controls are in sight."""
         for section in self.findChildren(Section):
             if section.isVisibleTo(self):
-                (section.expand if section.text() in titles else section.collapse)(animate=False)
+                section.set_expanded(section.text() in titles)
         self.verticalScrollBar().setValue(0)
 
-    def _suit_the_world(self) -> None:
+    def _enable_depth_controls(self) -> None:
         model = self._session.model
         for name in NEEDING_DEPTH:
             self.control(f"stimulus.{name}").setEnabled(model is None or model.dims == 3)

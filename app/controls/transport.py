@@ -26,7 +26,8 @@ class Transport(QWidget):
         self.position.setAccessibleName("Frame")
         self.position.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.position.valueChanged.connect(session.seek)
-        self.frame, self.status = ElidedLabel(), ElidedLabel(align=Qt.AlignmentFlag.AlignRight)
+        self.frame = ElidedLabel()
+        self.status = ElidedLabel(align=Qt.AlignmentFlag.AlignRight)
         self.speed = Choice()
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setToolTip(plain_tip("Speed, as a share of real time (+ and -)"))
@@ -44,34 +45,41 @@ class Transport(QWidget):
         self._show_pace()
 
     def draw(self, moment: Moment) -> None:
-        frame, starts = int(moment.snapshot.frame), moment.cast.starts
+        frame = int(moment.snapshot.frame)
+        starts = moment.cast.starts
         if not self.position.isSliderDown():
             with QSignalBlocker(self.position):
                 self.position.setMaximum(starts[-1] - 1)
                 self.position.setValue(frame)
-        now, steps = time.perf_counter(), moment.history.steps
-        if self.session.playing and now - self._counts[-1][0] < TEXT_SECONDS:
+        now = time.perf_counter()
+        steps = moment.history.steps
+        last_time, last_steps = self._counts[-1]
+        if self.session.playing and now - last_time < TEXT_SECONDS:
             return
-        if steps < self._counts[-1][1] or now - self._counts[-1][0] > 4 * TEXT_SECONDS:
+        if steps < last_steps or now - last_time > 4 * TEXT_SECONDS:
             self._counts.clear()
         self._counts.append((now, steps))
         clip = sum(start <= frame for start in starts) - 1
         self.frame.show_text(f"{moment.cast.clips[clip]} · {frame - starts[clip]}")
-        self.status.show_text(" · ".join([*self._verdicts(moment), *self._rate()]))
+        self.status.show_text(" · ".join([*self._summaries(moment), *self._rate()]))
 
-    def _verdicts(self, moment: Moment) -> list[str]:
-        verdicts = {kind: summary(moment.snapshot, kind, moment.cast) for kind in moment.snapshot.percepts}
-        if len(verdicts) == 1:
-            return verdicts.popitem()[1]
-        return [f"{kind}: {', '.join(parts[:2])}" for kind, parts in verdicts.items()]
+    def _summaries(self, moment: Moment) -> list[str]:
+        summaries = {kind: summary(moment.snapshot, kind, moment.cast) for kind in moment.snapshot.percepts}
+        if len(summaries) == 1:
+            return summaries.popitem()[1]
+        return [f"{kind}: {', '.join(parts[:2])}" for kind, parts in summaries.items()]
 
     def _rate(self) -> list[str]:
-        (then, before), (now, steps) = self._counts[0], self._counts[-1]
         if not self.session.playing:
             return ["paused"]
         if self.session.worker.pace.slowing < 1:
             return ["slow start"]
-        return [f"{(steps - before) / (now - then):.0f} steps/s"] if now > then else []
+        first_time, first_steps = self._counts[0]
+        last_time, last_steps = self._counts[-1]
+        if last_time <= first_time:
+            return []
+        rate = (last_steps - first_steps) / (last_time - first_time)
+        return [f"{rate:.0f} steps/s"]
 
     def _show_pace(self) -> None:
         self.play.setIcon(icon("pause" if self.session.playing else "play"))

@@ -78,7 +78,8 @@ class ElidedLabel(QWidget):
 
     def __init__(self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
         super().__init__()
-        self.text, self._align = text, align
+        self.text = text
+        self._align = align
         self.setMinimumHeight(self.fontMetrics().height())
 
     def show_text(self, text: str) -> None:

@@ -21,7 +21,9 @@ class PathField(QWidget):
 
     def __init__(self, title: str, text: str = "", hint: str = "", suffixes: Sequence[str] = ()) -> None:
         super().__init__()
-        self.title, self.suffixes, self._offered = title, suffixes, ""
+        self.title = title
+        self.suffixes = suffixes
+        self._offered = ""
         self.line = named(QLineEdit(text, placeholderText=hint), title)
         self.setLayout(packed(row(self.line, button("Choose…", self._ask), stretch=0)))
 
@@ -37,11 +39,12 @@ class PathField(QWidget):
 
     def _ask(self) -> None:
         if self.suffixes:
-            ask_files(
-                self, self.title, self.title, self.suffixes, lambda paths: self.line.setText(str(paths[0]))
-            )
+            ask_files(self, self.title, self.title, self.suffixes, lambda paths: self._fill(paths[0]))
         else:
-            ask_folder(self, self.title, lambda path: self.line.setText(str(path)))
+            ask_folder(self, self.title, self._fill)
+
+    def _fill(self, path: Path) -> None:
+        self.line.setText(str(path))
 
 
 def ask_files(
@@ -78,11 +81,13 @@ def ask_target(
 ) -> None:
     """`kinds` names each suffix, and `outputs` gives all the files that go with the chosen one."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    default_suffix = next(iter(kinds))
 
     def check(paths: list[Path]) -> None:
         typed = path = paths[0]
         if path.suffix.lower() not in kinds:
-            path = path.with_name(path.name + filters.get(dialog.selectedNameFilter(), next(iter(kinds))))
+            suffix = filters.get(dialog.selectedNameFilter(), default_suffix)
+            path = path.with_name(path.name + suffix)
         try:
             check_targets(outputs(path), force=True, inputs=inputs)
         except FileError as error:
@@ -97,7 +102,7 @@ def ask_target(
     dialog = _file_dialog(parent, title, check)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
-    dialog.selectFile(stem + next(iter(kinds)))
+    dialog.selectFile(stem + default_suffix)
     dialog.open()
 
 

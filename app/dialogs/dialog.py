@@ -64,8 +64,8 @@ class Dialog(QDialog):
         """The dialog that is there already, or a new one. Nothing before the first run has loaded."""
         if host.session.moment is None:
             return None
-        found = (dialog for dialog in host.widget.findChildren(cls) if dialog.kept or dialog.isVisible())
-        dialog = next(found, None) or cls(host)  # type: ignore[call-arg]
+        existing = [dialog for dialog in host.widget.findChildren(cls) if dialog.kept or dialog.isVisible()]
+        dialog = existing[0] if existing else cls(host)  # type: ignore[call-arg]
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()

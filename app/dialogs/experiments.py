@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from model.experiments.runner import Report
 
 
-class StudyDialog(Dialog):
+class BatchJobDialog(Dialog):
     """Long work whose results go to a folder. After a cancel, the same request goes on from there."""
 
     kept = True
@@ -36,9 +36,10 @@ class StudyDialog(Dialog):
         self.open_button.setEnabled(False)
         self.buttons.addButton(self.open_button, QDialogButtonBox.ButtonRole.ActionRole)
 
-    def study(self, run: Callable[[Path, bool, Progress], Any], done: Callable[[Any], None]) -> None:
+    def start_job(self, run: Callable[[Path, bool, Progress], Any], done: Callable[[Any], None]) -> None:
         """Calls run(folder, force, progress) in the background."""
-        if (out := self.out.path()) is None:
+        out = self.out.path()
+        if out is None:
             self.say("Choose a folder for the results.", alarming=True)
             return
         self._attempt = lambda force: self.work(self.windowTitle(), partial(run, out, force), done)
@@ -66,7 +67,7 @@ class StudyDialog(Dialog):
             self.say(f"No program offered to open {self._result}", alarming=True)
 
 
-class ExperimentsDialog(StudyDialog):
+class ExperimentsDialog(BatchJobDialog):
     def __init__(self, host: Host) -> None:
         about = (
             "Reruns the papers' experiments, and writes a report that puts each claim beside its measurement."
@@ -79,28 +80,30 @@ class ExperimentsDialog(StudyDialog):
             group = QTreeWidgetItem(self.tree, [section.splitlines()[0].rstrip(".")])
             group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             for experiment in experiments:
-                item = self.items[experiment.name] = QTreeWidgetItem(group, [experiment.title])
-                item.setToolTip(0, plain_tip(" ".join(experiment.method.partition("\n\n")[0].split())))
+                first_paragraph = experiment.method.partition("\n\n")[0]
+                item = QTreeWidgetItem(group, [experiment.title])
+                item.setToolTip(0, plain_tip(" ".join(first_paragraph.split())))
+                self.items[experiment.name] = item
         self.tree.expandAll()
         self._check_all(CHECKED)
         self.quick = ticked("Quick: few networks and short trials")
         hint = "Empty uses your cache folder"
         self.data = PathField("Folder of the recordings", os.environ.get("GESTALT_DATA", ""), hint)
 
-        every = [
-            button(text, partial(self._check_all, on)) for text, on in (("All", CHECKED), ("None", UNCHECKED))
-        ]
+        check_all = button("All", partial(self._check_all, CHECKED))
+        check_none = button("None", partial(self._check_all, UNCHECKED))
         fields = QFormLayout()
         fields.addRow("Recordings", self.data)
         fields.addRow("Results", self.out)
         self.column.addWidget(self.tree, 1)
-        self.column.addLayout(row(self.quick, *every, stretch=0))
+        self.column.addLayout(row(self.quick, check_all, check_none, stretch=0))
         self.column.addLayout(fields)
         self.resize(660, 580)
 
     def start(self) -> None:
         names = [name for name, item in self.items.items() if item.checkState(0) == CHECKED]
-        data, quick = self.data.path(), self.quick.isChecked()
+        data = self.data.path()
+        quick = self.quick.isChecked()
 
         def run(out: Path, force: bool, progress: Progress) -> "Report":
             from model.experiments.runner import run_experiments  # slow, so not on the window's thread
@@ -108,14 +111,13 @@ class ExperimentsDialog(StudyDialog):
             return run_experiments(names, out, data, quick, force, progress=progress)
 
         if names:
-            self.study(run, self._show_report)
+            self.start_job(run, self._show_report)
         else:
             self.say("Choose at least one experiment.", alarming=True)
 
     def _show_report(self, report: "Report") -> None:
-        self.show_result(
-            report.page, "\n".join([f"{report.summary}.", *report.problems[:3]]), bool(report.problems)
-        )
+        lines = [f"{report.summary}.", *report.problems[:3]]
+        self.show_result(report.page, "\n".join(lines), alarming=bool(report.problems))
 
     def _check_all(self, state: Qt.CheckState) -> None:
         for item in self.items.values():

@@ -31,20 +31,22 @@ class LossPlots(QWidget):
 
     def follow(self, losses: Losses) -> None:
         """Draws them again and again, as another thread adds to them."""
-        self.losses, self.curves = losses, {}
+        self.losses = losses
+        self.curves = {}
         self.board.clear()
         self.board.setBackground(theme().background)  # the dialog outlives a change of theme
         self.show()
         self._timer.start()
 
-    def rest(self) -> None:
+    def stop(self) -> None:
         self._timer.stop()
         self._draw()
 
     def _draw(self) -> None:
         for name, values in list(self.losses.items()):
             if name not in self.curves:
-                plot = make_plot(html.escape(name.capitalize()), "Update", "" if self.curves else "Loss")
+                y_label = "" if self.curves else "Loss"  # only the first plot has it
+                plot = make_plot(html.escape(name.capitalize()), "Update", y_label)
                 plot.enableAutoRange()
                 self.board.addItem(plot)
                 self.curves[name] = plot.plot(pen=pg.mkPen(theme().accent, width=1.5), antialias=True)

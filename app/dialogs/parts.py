@@ -20,7 +20,8 @@ from model.settings.base import Settings
 S = TypeVar("S", bound=Settings)
 W = TypeVar("W", bound=QWidget)
 FIELD_LETTERS = 16
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+CHECKED = Qt.CheckState.Checked
+UNCHECKED = Qt.CheckState.Unchecked
 
 
 class SettingsForm(Form, Generic[S]):
@@ -57,7 +58,8 @@ def _as_field(control: Control, width: int) -> None:
         control.box.setAlignment(Qt.AlignmentFlag.AlignLeft)
         control.box.setFixedWidth(width)
     elif isinstance(control, ChoiceControl | TextControl):
-        (control.choice if isinstance(control, ChoiceControl) else control.line).setFixedWidth(width)
+        editor = control.choice if isinstance(control, ChoiceControl) else control.line
+        editor.setFixedWidth(width)
         control.setContentsMargins(0, 0, 5, 0)  # as much as a number leaves before its reset
 
 
@@ -80,20 +82,20 @@ def ticked(text: str) -> QCheckBox:
 
 
 def choice(name: str, letters: int = 24) -> Choice:
-    made = named(Choice(), name)
-    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    made.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(letters)
-    made.setMaxVisibleItems(20)
-    made.setStyleSheet("combobox-popup: 0")  # a long list scrolls, and does not fill the screen
-    return made
+    box = named(Choice(), name)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
+    box.setMaxVisibleItems(20)
+    box.setStyleSheet("combobox-popup: 0")  # a long list scrolls, and does not fill the screen
+    return box
 
 
 def button(text: str, click: Callable[[], object]) -> QPushButton:
     """One that the Enter key leaves alone."""
-    made = QPushButton(text, autoDefault=False)
-    made.clicked.connect(lambda: click())
-    return made
+    widget = QPushButton(text, autoDefault=False)
+    widget.clicked.connect(lambda: click())
+    return widget
 
 
 def row(*widgets: QWidget, stretch: int = -1) -> QHBoxLayout:

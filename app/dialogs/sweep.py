@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QDialogButtonBox,
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from app.controls.widgets import packed, plain_tip
 from app.dialogs.choosers import PathField, ask_files
-from app.dialogs.experiments import StudyDialog
+from app.dialogs.experiments import BatchJobDialog
 from app.dialogs.host import Host
 from app.dialogs.parts import SettingsForm, button, choice, named
 from model.errors import FileError, GestaltError
@@ -40,7 +40,9 @@ class Axis(QWidget):
     def __init__(self, path: str = "") -> None:
         super().__init__()
         self.declared = {
-            p: one for p, one in sweepable().items() if one.choices or one.kind in (bool, int, float)
+            name: declaration
+            for name, declaration in sweepable().items()
+            if declaration.choices or declaration.kind in (bool, int, float)
         }
         self.setting = choice("Setting", 28)
         self.setting.addItems(["nothing", *self.declared])
@@ -53,11 +55,13 @@ class Axis(QWidget):
         self.setting.setCurrentText(path)
 
     def grid(self) -> dict[str, list[Any]]:
-        if (declaration := self.declared.get(self.setting.currentText())) is None:
+        declaration = self.declared.get(self.setting.currentText())
+        if declaration is None:
             return {}
         texts = [text.strip() for text in self.values.text().split(",") if text.strip()]
+        parse = TypeAdapter(declaration.kind).validate_python
         try:
-            return {declaration.path: [TypeAdapter(declaration.kind).validate_python(text) for text in texts]}
+            return {declaration.path: [parse(text) for text in texts]}
         except ValidationError as error:
             fault = error.errors()[0]
             raise GestaltError(f"{declaration.path} = {fault['input']}: {fault['msg']}") from None
@@ -69,7 +73,7 @@ class Axis(QWidget):
         self.setToolTip(plain_tip(declaration.meaning) if declaration else "")
 
 
-class SweepDialog(StudyDialog):
+class SweepDialog(BatchJobDialog):
     def __init__(self, host: Host) -> None:
         about = (
             "Runs the present clips, model and settings once for each value and seed. "
@@ -104,11 +108,10 @@ class SweepDialog(StudyDialog):
         if not grid:
             self.say("Choose a setting to vary.", alarming=True)
             return
-        sources = [str(folder)] if (folder := self.train_on.path()) else []
-        plan = Plan(
-            self.session.settings, TrainingSettings(), self.form.settings.changed({"train_on": sources}), grid
-        )
-        self.study(partial(_run_plan, plan), self._show_figure)
+        folder = self.train_on.path()
+        sweep = self.form.settings.changed({"train_on": [str(folder)] if folder else []})
+        plan = Plan(self.session.settings, TrainingSettings(), sweep, grid)
+        self.start_job(partial(_run_plan, plan), self._show_figure)
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
@@ -116,16 +119,16 @@ class SweepDialog(StudyDialog):
 
     def _ask_file(self) -> None:
         def run(paths: list[Path]) -> None:
-            self.study(partial(_run_file, paths[0]), self._show_figure)
+            self.start_job(partial(_run_file, paths[0]), self._show_figure)
 
         ask_files(self, "Run a sweep file", "Sweeps", [SUFFIX], run)
 
     def _show_figure(self, outcome: tuple[Path, str]) -> None:
         figure, caption = outcome
-        picture, ratio = QPixmap(figure), self.devicePixelRatio()
-        room = round(self.body.width() * ratio), round(FIGURE_HEIGHT * ratio)
-        picture = picture.scaled(
-            *room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        ratio = self.devicePixelRatio()
+        room = QSize(self.body.width(), FIGURE_HEIGHT) * ratio
+        picture = QPixmap(figure).scaled(
+            room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
         picture.setDevicePixelRatio(ratio)
         self.figure.setPixmap(picture)
@@ -152,16 +155,21 @@ def _run_file(file: Path, out: Path, force: bool, progress: Progress) -> tuple[P
     """The figure and its caption."""
     from model.experiments.sweep.run import NAME, run_sweep  # slow, so not on the window's thread
 
-    return out / f"{NAME}.png", run_sweep(file, out, force, progress=progress).caption
+    result = run_sweep(file, out, force, progress=progress)
+    return out / f"{NAME}.png", result.caption
 
 
 def _usual_values(declaration: Declaration) -> list[str]:
-    if declaration.choices or declaration.kind is bool:
-        return [choice for choice in declaration.choices if choice != "both"] or ["false", "true"]
-    low, high = declaration.low, declaration.high
-    if low is None or high is None:
+    if declaration.kind is bool:
+        return ["false", "true"]
+    if declaration.choices:
+        return [choice for choice in declaration.choices if choice != "both"]
+    if declaration.low is None or declaration.high is None:
         return [str(declaration.default)]
-    values = np.geomspace(low, high, 5) if declaration.log and low > 0 else np.linspace(low, high, 5)
-    return list(
-        dict.fromkeys(f"{value:.0f}" if declaration.kind is int else f"{value:.3g}" for value in values)
-    )
+    if declaration.log and declaration.low > 0:
+        values = np.geomspace(declaration.low, declaration.high, 5)
+    else:
+        values = np.linspace(declaration.low, declaration.high, 5)
+    digits = ".0f" if declaration.kind is int else ".3g"
+    texts = [format(value, digits) for value in values]
+    return list(dict.fromkeys(texts))

@@ -99,7 +99,7 @@ class TrainingDialog(Dialog):
         self.tabs.setEnabled(not busy)
         self.save.setVisible(bool(self.unsaved) and not busy)
         if not busy:
-            self.plot.rest()
+            self.plot.stop()
 
     def _ask_target(self, sources: list[ClipSettings], chosen: Callable[[Path], None]) -> None:
         stem = f"{Path(sources[0].file).stem}-model"

@@ -46,7 +46,7 @@ $(BIN)/pip: | libraries
 
 .venv/installed: pyproject.toml constraints.txt | libraries $(BIN)/pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[video]' || { \
-		echo "Wheels exist for x86-64 Linux with glibc 2.34+, and macOS 14+ on Apple silicon: see docs/install.md."; \
+		echo "Wheels exist for Linux with glibc 2.34+ (2.39+ on ARM), and macOS 14+ on Apple silicon: see docs/install.md."; \
 		exit 1; }
 	@touch $@
 

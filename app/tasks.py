@@ -58,7 +58,10 @@ class Task(QThread):
 
     def conclude(self) -> None:
         """Hands over the outcome, and keeps no hold on it."""
-        result, error, self._result, self._error = self._result, self._error, None, None
+        result = self._result
+        error = self._error
+        self._result = None
+        self._error = None
         if self.cancelled or isinstance(error, Cancelled):
             return
         if error is None:

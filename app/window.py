@@ -105,7 +105,9 @@ class MainWindow(QMainWindow):
     def rebuild(self) -> None:
         """Builds the widgets anew, in the preferred colours. The run goes on."""
         preferences().save_layout(self.workspace)
-        page, old, playing = self.workspace.wanted_page, self.workspace, self.session.playing
+        old = self.workspace
+        page = old.wanted_page
+        playing = self.session.playing
         self.session.play(False)  # beside the worker, building takes twice as long
         old.hide()
         old.deleteLater()

@@ -1,6 +1,6 @@
 """Asking for files and folders. The run goes on behind these dialogs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -76,7 +76,7 @@ def ask_target(
     stem: str,
     kinds: Mapping[str, str],
     chosen: Callable[[Path], None],
-    inputs: Sequence[Path] = (),
+    inputs: Iterable[Path] = (),
     outputs: Callable[[Path], Sequence[Path]] = lambda path: [path],
 ) -> None:
     """`kinds` names each suffix, and `outputs` gives all the files that go with the chosen one."""

@@ -47,7 +47,8 @@ class ClipTable(QTableWidget):
         self.listed.emit()
 
     def remove_selected(self) -> None:
-        for line in sorted({index.row() for index in self.selectedIndexes()}, reverse=True):
+        selected = {index.row() for index in self.selectedIndexes()}
+        for line in sorted(selected, reverse=True):
             self.removeRow(line)
             del self._sources[line]
         self.listed.emit()
@@ -62,9 +63,8 @@ class ClipTable(QTableWidget):
 
     def _edited(self, line: int, source: ClipSettings) -> ClipSettings:
         start, stop, action = (self.model().index(line, column).data().strip() for column in (1, 2, 3))
+        changes = {"start": start or 0, "stop": stop.removeprefix("end") or 0, "action": action}
         try:
-            return source.changed(
-                {"start": start or 0, "stop": stop.removeprefix("end") or 0, "action": action}
-            )
+            return source.changed(changes)
         except GestaltError:
             raise FileError(source.file, f"{start} to {stop} is no range of frames") from None

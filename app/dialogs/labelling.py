@@ -64,20 +64,22 @@ class LabellingDialog(Dialog):
         self.resize(760, 660)
 
     def start(self) -> None:
-        file, model = self.recording.path(), self.model.path()
+        file = self.recording.path()
+        model = self.model.path()
         if file is None or model is None:
             self.say("Choose a recording and a model.", alarming=True)
             return
         # A file that is playing is read whole, but with the rate, unit and axis that were chosen for it.
         playing = (clip for clip in self.session.settings.clips if Path(clip.file) == file)
-        source = next(playing, ClipSettings(file=str(file))).changed({"start": 0, "stop": 0})
-        self._label(source, model)
+        source = next(playing, ClipSettings(file=str(file)))
+        self._label(source.changed({"start": 0, "stop": 0}), model)
 
     def _label(self, source: ClipSettings, model: Path) -> None:
         self._started = source, model
 
         def work(progress: Progress) -> Labelling:
-            return label(load_frames(source, progress), load_model(model), progress, self._newest.append)
+            motion = load_frames(source, progress)
+            return label(motion, load_model(model), progress, self._newest.append)
 
         self.work("Labelling", work, lambda labelling: self._finish(labelling, source, model))
 
@@ -88,7 +90,10 @@ class LabellingDialog(Dialog):
 
     def set_busy(self, busy: bool) -> None:
         super().set_busy(busy)
-        (self._timer.start if busy else self._timer.stop)()
+        if busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
         for widget in (self.save, self.frame, self.doubts):
             widget.setEnabled(self.labelling is not None and not busy)
 
@@ -101,9 +106,8 @@ class LabellingDialog(Dialog):
     def _show_preview(self) -> None:
         if self._newest:
             preview = self._newest.pop()
-            self.view.draw(
-                preview.positions, preview.names, preview.bones, f"Frame {preview.frame}, at first sight"
-            )
+            caption = f"Frame {preview.frame}, at first sight"
+            self.view.draw(preview.positions, preview.names, preview.bones, caption)
 
     def _finish(self, labelling: Labelling, source: ClipSettings, model: Path) -> None:
         self.labelling = labelling
@@ -122,11 +126,11 @@ class LabellingDialog(Dialog):
 
     def _show_frame(self, frame: int) -> None:
         if self.labelling:
-            motion, markers = self.labelling.with_unnamed, self.labelling.motion.points
+            motion = self.labelling.with_unnamed
+            markers = self.labelling.motion.points
             names = [point if point in markers else "" for point in motion.points]
-            self.view.draw(
-                motion.positions[frame], names, motion.bones, f"Frame {frame}. A ring has no name."
-            )
+            caption = f"Frame {frame}. A ring has no name."
+            self.view.draw(motion.positions[frame], names, motion.bones, caption)
 
     def _show_doubt(self, index: int) -> None:
         if self.labelling and index >= 0:
@@ -135,15 +139,15 @@ class LabellingDialog(Dialog):
     def _ask_target(self) -> None:
         assert self.labelling
         motion = self.labelling.with_unnamed if self.keep.isChecked() else self.labelling.motion
-        own = self._file.suffix.lower()
-        kinds = {suffix: suffix[1:].upper() for suffix in sorted(SAVED_SUFFIXES, key=own.__ne__)}
+        own_suffix = self._file.suffix.lower()
+        suffixes = sorted(SAVED_SUFFIXES, key=lambda suffix: suffix != own_suffix)  # its own comes first
+        kinds = {suffix: suffix[1:].upper() for suffix in suffixes}
 
         def save(path: Path) -> None:
             self.work("Saving", lambda _: save_motion(path, motion), lambda _: self._saved(path))
 
-        ask_target(
-            self, "Save the labelled markers", f"{self._file.stem}-labelled", kinds, save, self._inputs
-        )
+        stem = f"{self._file.stem}-labelled"
+        ask_target(self, "Save the labelled markers", stem, kinds, save, self._inputs)
 
     def _saved(self, path: Path) -> None:
         self.unsaved = ""

@@ -41,7 +41,7 @@ def save_as(
             dialog.close()
 
     stem = session.clips[0].name + ending
-    ask_target(dialog or host.widget, title, stem, kinds, begin, list(run_inputs(session.settings)), outputs)
+    ask_target(dialog or host.widget, title, stem, kinds, begin, run_inputs(session.settings), outputs)
 
 
 def save_settings_as(host: Host) -> None:

@@ -44,7 +44,8 @@ class TrainingDialog(Dialog):
             "To label markers, train on a labelled trial, with its markers as the points."
         )
         super().__init__(host, "Train a model", "Train…", about)
-        self.table, self.plot = ClipTable(), LossPlots()
+        self.table = ClipTable()
+        self.plot = LossPlots()
         self.points = named(QListWidget(), "Points")
         self.points.setWrapping(True)
         self.points.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -79,15 +80,20 @@ class TrainingDialog(Dialog):
 
     def start(self) -> None:
         try:
-            sources, points = self.table.clips(), self._checked_points()
+            sources = self.table.clips()
         except GestaltError as error:
             self.fail(error)
             return
-        if not sources or (self.points.count() and not points):
-            self.say(f"Choose at least one {'point' if sources else 'clip'}.", alarming=True)
+        if not sources:
+            self.say("Choose at least one clip.", alarming=True)
             return
-        # The usual points are left to the training, which sees all clips and not only the first.
-        settings = self.form.settings.changed({"points": () if set(points) == set(self._usual) else points})
+        points = self._checked_points()
+        if self.points.count() and not points:
+            self.say("Choose at least one point.", alarming=True)
+            return
+        if set(points) == set(self._usual):
+            points = []  # left to the training, which sees all clips and not only the first
+        settings = self.form.settings.changed({"points": points})
         self._ask_target(sources, partial(self._train, sources, settings))
 
     def fail(self, error: Exception) -> None:
@@ -103,7 +109,7 @@ class TrainingDialog(Dialog):
 
     def _ask_target(self, sources: list[ClipSettings], chosen: Callable[[Path], None]) -> None:
         stem = f"{Path(sources[0].file).stem}-model"
-        ask_target(self, "Save the model as", stem, {SUFFIX: "Model"}, chosen, list(clip_inputs(sources)))
+        ask_target(self, "Save the model as", stem, {SUFFIX: "Model"}, chosen, clip_inputs(sources))
 
     def _train(self, sources: list[ClipSettings], settings: TrainingSettings, path: Path) -> None:
         losses: Losses = {}
@@ -145,7 +151,8 @@ class TrainingDialog(Dialog):
         first = next(iter(self.table.files()), None)
         if first == self._points_of:
             return
-        self._points_of, self._usual = first, ()
+        self._points_of = first
+        self._usual = ()
         self.points.clear()
 
         def read(progress: Progress) -> tuple[tuple[str, ...], list[str]]:
@@ -156,11 +163,10 @@ class TrainingDialog(Dialog):
 
         def offer(found: tuple[tuple[str, ...], list[str]]) -> None:
             if first == self._points_of and not self.points.count():
-                self._usual = found[0]
-                for point in dict.fromkeys([*found[0], *found[1]]):
-                    QListWidgetItem(point, self.points).setCheckState(
-                        CHECKED if point in self._usual else UNCHECKED
-                    )
+                self._usual, others = found
+                for point in dict.fromkeys([*self._usual, *others]):
+                    item = QListWidgetItem(point, self.points)
+                    item.setCheckState(CHECKED if point in self._usual else UNCHECKED)
 
         if first:
             self.session.tasks.start("Reading the points", read, offer, self.fail)
@@ -182,14 +188,15 @@ class TrainingDialog(Dialog):
             playing = zip(self.session.settings.clips, self.session.clips, strict=True)
             self.table.add(source.changed({"action": clip.action}) for source, clip in playing)
 
+        def add_files() -> None:
+            ask_files(self, "Train on", "Recordings", SUFFIXES, self.add_paths, several=True)
+
+        def add_folder() -> None:
+            ask_folder(self, "Train on", lambda path: self.add_paths([path]))
+
         return [
-            button(
-                "Add files…",
-                partial(ask_files, self, "Train on", "Recordings", SUFFIXES, self.add_paths, True),
-            ),
-            button(
-                "Add a folder…", partial(ask_folder, self, "Train on", lambda path: self.add_paths([path]))
-            ),
+            button("Add files…", add_files),
+            button("Add a folder…", add_folder),
             button("Add what is playing", add_playing),
             button("Remove", self.table.remove_selected),
         ]

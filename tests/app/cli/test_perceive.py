@@ -170,6 +170,6 @@ def test_a_flat_world_has_a_transform_about_z(gestalt, tmp_path):
 
 
 def test_a_bad_settings_file_costs_no_other_result(gestalt, tmp_path):
-    (tmp_path / "bad.toml").write_text("version = 2")
+    (tmp_path / "bad.toml").write_text("version = 999")
     status, _, err = gestalt("perceive", tmp_path / "bad.toml", "walk", "--steps", 2, "--out", tmp_path)
     assert (status, "bad.toml" in err, len(rows(tmp_path / "walk.csv"))) == (1, True, 2)

@@ -238,6 +238,8 @@ def test_the_model_of_walking_takes_no_jumping_jack_for_a_walk():
     "name", ["cmu_12_01_walk.bvh", "bandai_dataset-1_walk_normal_001.bvh", "07_01.data3d.txt"]
 )
 def test_walks_of_other_rigs_are_named(data, name):
-    model, clip = load_model("actions"), load_clip(ClipSettings(file=str(data / "formats" / name)))
+    rate = 120 if name.endswith(".txt") else 0  # the text file states none
+    clip = load_clip(ClipSettings(file=str(data / "formats" / name), rate=rate))
+    model = load_model("actions")
     *_, last = Run(model, [Trial([clip])], ObserverSettings()).steps(min(len(clip), round(2 * clip.rate)))
     assert last.percept.reading.action[0] == model.actions.index("walk")

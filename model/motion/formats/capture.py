@@ -35,7 +35,7 @@ class Capture:
         """Capture systems mostly measure in mm, and write a marker that they do not see at the origin."""
         at_origin = (self.positions == 0).all(axis=-1, keepdims=True)
         positions = np.where(at_origin, np.nan, self.positions)
-        return replace(self, positions=positions, usual_unit_cm=0.1, usual_up=usual_up, by_the_body=True)
+        return replace(self, positions=positions, usual_unit_cm=0.1, usual_up=usual_up)
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from model.motion.limits import MAX_FRAMES, MAX_NUMBER, check_size
 GAPS = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "none"])
 DELIMITERS = ",;\t|"
 CELLS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 256  # more would live long enough to busy the garbage collector
 # Thousands are surely meant only where another mark follows, as in 1,702.25.
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*(?!(?P=mark))[.,]\d+")
 _TYPOGRAPHY = str.maketrans("−", "-", "\u00a0\u202f")  # a minus sign, and the spaces that group thousands
@@ -75,7 +76,7 @@ def read_cells(
         check_size(text.path, filled, points)
     parser, blocks, lines = _Parser(text), [], list[int]()
     words: dict[int, list[str]] = {column: [] for column in worded}
-    while block := list(islice(table, CELLS_AT_ONCE // width + 1)):
+    while block := list(islice(table, min(CELLS_AT_ONCE // width + 1, ROWS_AT_ONCE))):
         for line, cells in block:
             if len(cells) != width:
                 _fit(text, line, cells, width, ragged)

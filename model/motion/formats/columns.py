@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from model.motion.formats.capture import distinct, marker_names
+from model.motion.formats.capture import marker_names
 from model.motion.formats.spelling import length_cm, words
 from model.output import unescape
 
@@ -31,6 +31,7 @@ _TIERS = [
         [r"(?P<name>.{2,})(?P<part>[xyz])"],  # LKNEx
     )
 ]
+_PLAIN_X = re.compile(r"(.+[_.: ][xX]|[xX]_?\d*|.*[a-z\d]X)" + _UNIT)  # head_x, x1 and HeadX
 _BARE = _TIERS[1][0]
 _DERIVED = re.compile(
     r"\b(rot(ation)?|quat(ernion)?|orientation|euler|angles?|angular|vel(ocity)?|speed|acc(el|eleration)?"
@@ -80,6 +81,11 @@ def find_points(header: Sequence[str]) -> list[PointColumns]:
     return []
 
 
+def is_plainly_named(header: Sequence[str]) -> bool:
+    columns = [point.axes["x"] for point in find_points(header) if point.is_whole]
+    return all(_PLAIN_X.fullmatch(header[column].strip()) for column in columns)
+
+
 def is_identity(name: str) -> bool:
     """Whether such a column may say which point or person a row is of."""
     return bool(_IDENTITY.fullmatch(words(name)))
@@ -90,7 +96,7 @@ def are_bare_axes(cells: Sequence[str]) -> bool:
     return sum(cell.strip()[:1] in ("x", "X") and bool(_BARE.fullmatch(cell.strip())) for cell in cells) > 1
 
 
-def joined_header(names: Sequence[str], axes: Sequence[str], *, markers: bool = False) -> list[str]:
+def joined_header(names: Sequence[str], axes: Sequence[str]) -> list[str]:
     """One header from two rows. A name may stand over each of its columns, or over the first alone."""
     header = []
     owners: dict[int, tuple[str, int]] = {}  # column -> the name, and how many namesakes came before
@@ -105,7 +111,7 @@ def joined_header(names: Sequence[str], axes: Sequence[str], *, markers: bool = 
             seen[name, part] += 1
         header.append(cell or ("" if owners else above))
     points = list(dict.fromkeys(owners.values()))
-    labels = dict(zip(points, (marker_names if markers else distinct)([n for n, _ in points]), strict=True))
+    labels = dict(zip(points, marker_names([name for name, _ in points]), strict=True))
     for column, owner in owners.items():
         header[column] = f"{labels[owner]}_{header[column]}"
     return header

@@ -28,7 +28,7 @@ def read_deeplabcut(text: Text, delimiter: str, settings: ClipSettings) -> Captu
     names = head["bodyparts"]
     if "individuals" in head:
         names = [f"{who}:{part}" for who, part in zip(head["individuals"], names, strict=False)]
-    header = joined_header(names, ["frame", *head["coords"][1:]], markers=True)
+    header = joined_header(names, ["frame", *head["coords"][1:]])
     capture = read_table(text, Table(line, header, table), settings, LEAST_LIKELIHOOD)
     is_image = capture.positions.shape[2] == 2
-    return replace(capture, up="-y" if is_image else None, by_the_body=True)
+    return replace(capture, up="-y" if is_image else None)

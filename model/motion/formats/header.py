@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from model.motion.formats.cells import DELIMITERS, Row, is_gap, is_number, rows, split
-from model.motion.formats.columns import are_bare_axes, find_points, joined_header, with_units
+from model.motion.formats.columns import (
+    are_bare_axes,
+    find_points,
+    is_plainly_named,
+    joined_header,
+    with_units,
+)
 from model.motion.formats.spelling import is_time, length_cm
 from model.motion.formats.text import Text
 from model.motion.limits import check_size
@@ -19,6 +25,7 @@ class Table:
     header: list[str]
     rows: Iterator[Row]  # those below it
     ragged: bool = True  # whether rows may leave off empty cells at their end, as some spreadsheets do
+    is_plain: bool = False  # whether it is headed as a points table is, and not in another program's way
 
 
 def find_table(text: Text) -> Table | None:
@@ -35,6 +42,7 @@ def find_table(text: Text) -> Table | None:
         header.insert(0, "")  # R numbers its rows, and gives that column no name
     above = [split(text, *title, delimiter) for title in text.opening if title[0] < line][-HEADER_ROWS:]
 
+    is_plain = not are_bare_axes(header) and is_plainly_named(header)
     if are_bare_axes(header):
         if _is_sorted_by_axis(header) and below and not is_number(below[0][1][0]):
             header = joined_header(below.pop(0)[1], header)  # as pandas writes a pivoted table
@@ -47,7 +55,7 @@ def find_table(text: Text) -> Table | None:
         header = _named_from_above(names, header)
     if below and _are_units(below[0][1]):
         header = with_units(header, below.pop(0)[1])
-    return Table(line, header, chain(below, table), ragged=delimiter != " ")
+    return Table(line, header, chain(below, table), ragged=delimiter != " ", is_plain=is_plain)
 
 
 def _find_header(text: Text) -> tuple[int, str] | None:

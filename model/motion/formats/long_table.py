@@ -20,7 +20,7 @@ def gathered(text: Text, capture: Capture, identities: dict[str, list[str]]) -> 
     """From a capture that has a frame for each row. `identities` are columns that may tell rows apart."""
     rows = len(capture.positions)
     telling = {name: cells for name, cells in identities.items() if len(set(cells)) > 1}
-    owners = [":".join(map(unescape, cells)) for cells in zip(*telling.values(), strict=True)]
+    owners = list(map(":".join, zip(*telling.values(), strict=True)))
     clock = capture.numbers if capture.numbers is not None else capture.time
     if clock is not None and _repeats(clock, capture.positions, bool(telling)):
         if np.isnan(clock).any():
@@ -46,7 +46,7 @@ def gathered(text: Text, capture: Capture, identities: dict[str, list[str]]) -> 
     first = np.unique(frame, return_index=True)[1]
     return replace(
         capture,
-        points=_names(list(columns), capture.points),
+        points=_names(list(map(unescape, columns)), capture.points),
         positions=positions.reshape(len(positions), -1, positions.shape[-1]),
         time=None if capture.time is None else capture.time[first],
         numbers=None

@@ -38,7 +38,7 @@ def read_motive(text: Text, delimiter: str, settings: ClipSettings) -> Capture:
         raise text.error("each bone's position is relative to its parent; export with global coordinates")
     shown = {0, 1} | chosen | unlabelled
     axes = [axis if column in shown else "" for column, axis in enumerate(axes)]
-    header = joined_header(names, axes, markers=True)
+    header = joined_header(names, axes)
     header = [name if column in shown else "other" for column, name in enumerate(header)]
 
     capture = read_table(text, Table(line, header, table), settings)
@@ -49,7 +49,6 @@ def read_motive(text: Text, delimiter: str, settings: ClipSettings) -> Capture:
         time_unit=1.0,
         unit_cm=length_cm(facts.get("length units", "")),
         usual_unit_cm=100.0,
-        by_the_body=True,
     )
 
 

@@ -31,7 +31,7 @@ def read_nexus(text: Text, delimiter: str, settings: ClipSettings) -> Capture | 
     (rate_line, rate), (_, names), (line, axes), (_, units) = head
     if section != "trajectories":
         names, axes = _translations(names, axes)
-    header = joined_header(names, axes, markers=True)
+    header = joined_header(names, axes)
     if is_number(units[0]):  # Workstation, which came before Nexus, states no units
         table = chain(head[-1:], table)
     else:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import chain
 
-from model.motion.formats.capture import Capture, marker_names
+from model.motion.formats.capture import Capture, distinct
 from model.motion.formats.cells import Row, is_gap, is_number, rows
 from model.motion.formats.header import Table
 from model.motion.formats.table import read_table
@@ -37,7 +37,6 @@ def read_qualisys(text: Text, delimiter: str, settings: ClipSettings) -> Capture
     stated = rate and is_number(rate[0])  # it is EXT under an external trigger
     capture = replace(
         capture,
-        points=marker_names(capture.points),
         rate=text.rate(rate[0], "FREQUENCY", rate_line) if stated else None,
         time_unit=1.0,
         unit_cm=0.1,
@@ -56,7 +55,7 @@ def _header(text: Text, names: list[str], first: Row) -> list[str]:
     width = max(column for column, cell in enumerate(cells) if cell.strip()) + 1
     typed = not all(is_number(cell) or is_gap(cell) for cell in cells)
     parts = ("x", "y", "z", "kind")[: 3 + typed]
-    columns = [f"{name}_{part}" for name in marker_names(names) for part in parts]
+    columns = [f"{name}_{part}" for name in distinct(names) for part in parts]
     if not names or width - len(columns) not in (0, 2):
         cause = f"its {width} columns do not fit its {len(names)} marker names; export with column headers"
         raise text.error(cause, line)

@@ -9,7 +9,7 @@ import numpy as np
 
 from model.motion.axes import UP_AXES, as_recorded, unit_name
 from model.motion.formats import spelling
-from model.motion.formats.capture import Capture
+from model.motion.formats.capture import Capture, marker_names
 from model.motion.formats.cells import Cells, check_whole, is_gap, is_number, read_cells
 from model.motion.formats.clocks import find_clocks
 from model.motion.formats.columns import PointColumns, find_points, is_identity
@@ -56,11 +56,15 @@ def read_table(
     for point, column in rated.items():
         positions[cells.column(column) < (settings.least_confidence or least_confidence), point] = np.nan
 
-    capture = clocks.timed(text, cells, Capture(names, positions, lines=cells.lines, by_the_body=False))
+    capture = clocks.timed(text, cells, Capture(names, positions, lines=cells.lines))
     capture = gathered(text, capture, {others[column]: cells.words[column] for column in identities})
     if capture.positions.shape[1] == 1 and not clocks.columns:
         capture = _without_clock(text, capture, settings)
-    capture = replace(capture, points=tuple(name or text.path.stem for name in capture.points))
+    names = tuple(name or text.path.stem for name in capture.points)
+    if table.is_plain and len(capture.positions) == len(positions):
+        capture = replace(capture, points=names, by_the_body=False)  # the numbers stay as written
+    else:
+        capture = replace(capture, points=marker_names(names))
     return _with_facts(text, table, capture, _unit(text, table, points), _values(text, cells, facts))
 
 
@@ -104,7 +108,7 @@ def _identities(unknown: dict[int, str], example: Sequence[str], points: int) ->
 def _without_clock(text: Text, capture: Capture, settings: ClipSettings) -> Capture:
     """Under x, y, z alone, the rows may be one point's frames or each frame's points."""
     frames = rows_as_frames(text.path, capture.positions[:, 0], settings.frame_rows)
-    return capture if frames is None else Capture(*frames, by_the_body=False)
+    return capture if frames is None else Capture(*frames)
 
 
 def _unit(text: Text, table: Table, points: list[PointColumns]) -> float | None:

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from model.motion.files import load_motion
+from model.motion.files import load_clip, load_motion
 from model.motion.formats.table import write_table
+from model.motion.joints import JOINTS
 from model.motion.motion import Motion
+from model.settings.source import ClipSettings
 from tests.model.motion.samples import TABLE
 
 NAMES = st.text("ab =+-@'\",;<>/_xé手", min_size=1, max_size=6).filter(lambda name: name == name.strip())
@@ -146,6 +148,16 @@ def test_a_constant_time_is_no_clock_and_dropped_frames_leave_a_leap(read):
 
 def test_names_in_capitals_that_end_in_their_axis(read):
     assert read("a.csv", "R.ASISX,R.ASISY,R.MT1X,R.MT1Y\n1,2,3,4\n").points == ("R.ASIS", "R.MT1")
+
+
+def test_only_another_programs_table_takes_its_unit_and_axis_from_the_body(read):
+    walk = load_clip(ClipSettings(stop=9)).select(JOINTS).positions
+    recorded = walk[..., [0, 2, 1]] * [10, -10, 10]
+    for column, expected in (("Ann:m{}_{}", recorded), ("Ann:m{}-{}", walk)):
+        header = [column.format(point, axis) for point in range(15) for axis in "xyz"]
+        motion = read("a.csv", pd.DataFrame(recorded.reshape(9, -1), columns=header).to_csv())
+        assert_allclose(motion.positions, expected)
+    assert motion.points[0] == "m0"
 
 
 def test_as_r_writes_it(read):

@@ -14,7 +14,7 @@ from app.session import Session
 from model.errors import GestaltError
 from model.gestalt.files import built_in_models
 from model.motion.files import SUFFIXES
-from model.motion.formats.openpose import video_of
+from model.motion.formats.exporters.openpose import video_of
 from model.motion.formats.skeleton_files import are_different_subjects
 from model.motion.questions import Question
 from model.motion.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
@@ -33,6 +33,8 @@ class Opener(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.window, self.session = window, session
+        self._told: list[str] = []
+        session.loaded.connect(self._tell_posing)
 
     def ask_recordings(self, append: bool = False) -> None:
         title = "Add clips" if append else "Open recordings"
@@ -98,7 +100,6 @@ class Opener(QObject):
         for clip in reversed(clips):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
-        self._tell_posing(clips)
         first, stimulus = self.session.clips[0], self.session.settings.stimulus
         is_body = first.dims == 3 or first.column("pelvis") >= 0
         if is_body and self.session.settings.model in world_presets():
@@ -107,12 +108,13 @@ class Opener(QObject):
             in_plane = {"stimulus.rotation_x": 0, "stimulus.rotation_y": 0}  # or it would be seen edge-on
             self.session.apply(self.session.settings.changed(in_plane))
 
-    def _tell_posing(self, clips: Sequence[ClipSettings]) -> None:
-        files = ((Path(clip.file), motion) for clip, motion in zip(clips, self.session.clips, strict=True))
-        if notes := [
-            f"{path.name}: {motion.posing}" for path, motion in files if path.suffix and motion.posing
-        ]:
-            self.session.noted.emit("; ".join(notes))
+    def _tell_posing(self) -> None:
+        """Says what a newly opened AMC file left to another file and to convention."""
+        files = zip(self.session.settings.clips, self.session.clips, strict=True)
+        notes = [f"{Path(clip.file).name}: {motion.posing}" for clip, motion in files if _is_amc(clip.file)]
+        if new := [note for note in notes if note not in self._told]:
+            self.session.noted.emit("; ".join(new))
+        self._told = notes
 
     def _ask(
         self, clips: Sequence[ClipSettings], retry: Callable[[list[ClipSettings]], None], error: Exception
@@ -125,7 +127,7 @@ class Opener(QObject):
 
 def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettings]:
     """The frames of one OpenPose video are one clip. Among several AMCs, the skeleton is not a stranger's."""
-    amcs = [path for path in recordings if path.suffix.lower() == ".amc"]
+    amcs = [path for path in recordings if _is_amc(path)]
     clips: dict[Path, ClipSettings] = {}
     for path in recordings:
         is_own = skeleton and path in amcs and (len(amcs) == 1 or not are_different_subjects(path, skeleton))
@@ -133,6 +135,10 @@ def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettin
             video_of(path), ClipSettings(file=str(path), skeleton=str(skeleton) if is_own else "")
         )
     return list(clips.values())
+
+
+def _is_amc(file: Path | str) -> bool:
+    return Path(file).suffix.lower() == ".amc"
 
 
 def _is_ink(clip: ClipSettings) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion.files import BUILT_IN
-from model.motion.formats import openpose
+from model.motion.formats.exporters import openpose
 from model.motion.formats.skeleton_files import find_skeleton
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings

@@ -7,13 +7,13 @@ import numpy as np
 
 from model.errors import FileError
 from model.motion import axes
-from model.motion.formats import openpose
 from model.motion.formats.amc import read_amc
+from model.motion.formats.any_table import read_any_table
 from model.motion.formats.bare import read_npy
 from model.motion.formats.bvh import read_bvh
 from model.motion.formats.c3d import read_c3d
 from model.motion.formats.capture import Capture
-from model.motion.formats.tables import read_any_table
+from model.motion.formats.exporters import openpose
 from model.motion.formats.text import Text, quoted
 from model.motion.formats.trc import read_trc
 from model.motion.limits import MAX_VALUE, check_file

@@ -13,7 +13,7 @@ from model.errors import FileError
 from model.motion.formats.bare_columns import as_points
 from model.motion.formats.capture import Capture, distinct
 from model.motion.formats.cells import Row, check_whole, is_gap, is_number, read_cells, rows, split
-from model.motion.formats.rows import row_period, rows_as_frames
+from model.motion.formats.frame_rows import row_period, rows_as_frames
 from model.motion.formats.spelling import stated_length_cm, stated_rate
 from model.motion.formats.text import OPENING_LINES, Text, quoted
 from model.motion.limits import check_size

@@ -76,6 +76,8 @@ def _hierarchy(text: Text, lines: Iterator[tuple[int, str]]) -> list[_Joint]:
             joint.offset = np.array(_numbers(text, words, 3, f"the offset of {quoted(joint.name)}", number))
         elif keyword == "channels" and inside:
             joint = joints[inside[-1]]
+            if joint.columns:
+                raise text.error(f"{quoted(joint.name)} has a second line of channels", number)
             channels = dict.fromkeys(CHANNELS.get(word.lower(), "") for word in words[1:])
             if "" in channels or words[:1] != [str(len(channels))] or len(words) != len(channels) + 1:
                 cause = "must be a count, then that many of Xposition to Zrotation"

@@ -13,9 +13,9 @@ from model.motion.formats.capture import Capture, marker_names
 from model.motion.formats.cells import Cells, check_whole, is_gap, is_number, read_cells
 from model.motion.formats.clocks import find_clocks
 from model.motion.formats.columns import PointColumns, find_points, is_identity
+from model.motion.formats.frame_rows import rows_as_frames
 from model.motion.formats.header import Table
 from model.motion.formats.long_table import gathered
-from model.motion.formats.rows import rows_as_frames
 from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import Motion

@@ -95,3 +95,32 @@ def test_training_asks_about_the_files_that_are_added(user, walk, tmp_path):
     dialog.go.click()
     user.until(training.points.count)
     assert training.table.clips()[0].rate == 50
+
+
+def test_dropped_frames_of_one_video_are_one_clip_and_a_skeleton_is_not_a_strangers(user, tmp_path):
+    frames = [tmp_path / f"video_{number}.json" for number in range(3)]
+    for path in frames:
+        path.write_text('{"people": [{"pose_keypoints_2d": [10, 20, 0.9, 30, 200, 0.9]}]}')
+    for subject in ("1", "2"):
+        shutil.copy(MOTIONS / "walk.amc", tmp_path / f"{subject}_01.amc")
+        shutil.copy(MOTIONS / "figure.asf", tmp_path / f"{subject}.asf")
+    user.window.opener.open_files([tmp_path / "1_01.amc", tmp_path / "2_01.amc", tmp_path / "1.asf", *frames])
+    dialog = asked(user)
+    user.type(dialog.form, rate=50)
+    dialog.go.click()
+    user.until(lambda: len(user.session.clips) == 3)
+    assert [clip.skeleton.name for clip in user.session.clips[:2]] == ["1.asf", "2.asf"]
+    assert len(user.session.clips[2]) == 3
+
+
+def test_labelling_asks_and_then_goes_on(user, walk, tmp_path):
+    np.save(path := tmp_path / "a.npy", walk)
+    labelling = user.choose("Label markers…")
+    labelling.recording.line.setText(str(path))
+    labelling.model.line.setText(str(ASSETS / "models" / "actions.safetensors"))
+    labelling.go.click()
+    dialog = asked(user)
+    user.type(dialog.form, rate=120)
+    dialog.go.click()
+    user.until(lambda: labelling.labelling)
+    assert labelling.labelling.motion.rate == pytest.approx(120)

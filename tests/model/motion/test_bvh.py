@@ -81,3 +81,8 @@ def test_an_added_t_pose_is_kept_in_the_file_but_never_shown(tmp_path):
     assert_allclose(whole.positions[0, 1], [40, 0, 0])
     assert_allclose(shown.positions[1:], whole.positions[1:])
     assert np.abs(shown.velocities()).max() < 100
+
+
+def test_a_second_line_of_channels(refusal):
+    line = "CHANNELS 3 Yrotation Zrotation Xrotation\n"
+    assert "line 10: 'arm' has a second line of channels" in refusal("a.bvh", BVH.replace(line, 2 * line))

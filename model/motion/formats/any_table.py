@@ -1,8 +1,9 @@
 """Tells by its first lines which program wrote a table."""
 
-from model.motion.formats import deeplabcut, motive, nexus, qualisys, trc
+from model.motion.formats import trc
 from model.motion.formats.bare import read_bare
 from model.motion.formats.capture import Capture
+from model.motion.formats.exporters import deeplabcut, motive, nexus, qualisys
 from model.motion.formats.header import find_table
 from model.motion.formats.table import read_table
 from model.motion.formats.text import Text

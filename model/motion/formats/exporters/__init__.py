@@ -1,0 +1,1 @@
+"""The exports of capture systems and pose estimators."""

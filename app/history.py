@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, padded
 from model.export.series import series_values
-from model.run import Snapshot
+from model.snapshot import Snapshot
 
 STEPS_KEPT = 2**18  # 36 minutes at 120 steps a second, in 1 MB a series
 SNAPSHOTS_KEPT = 1200
@@ -33,6 +33,7 @@ class History:
         self._actions = actions
         self._rings: dict[str, Array] = {}
         self._marked = 0.0
+        self._choices: dict[str, tuple[Array, int]] = {}  # by observer: (joints, labels) counts, and steps
 
     @property
     def first(self) -> int:
@@ -46,6 +47,7 @@ class History:
         place = self.steps % STEPS_KEPT
         for name, ring in self._rings.items():
             ring[place] = row.get(name, np.nan)
+        self._count_choices(snapshot)
         self.snapshots.append(snapshot)
         self.steps += 1
 
@@ -62,9 +64,29 @@ class History:
             return np.full(len(steps), np.nan)
         return np.where((steps >= self.first) & (steps < self.steps), ring[steps % STEPS_KEPT], np.nan)
 
+    def confusion(self, kind: str, joints: int, labels: int) -> Array:
+        """(joints, labels) the share of the steps in which that observer bound that joint to that dot."""
+        counts, steps = self._choices.get(kind, (np.zeros((joints, 0)), 1))
+        return padded(counts[:, :labels], (joints, labels)) / steps
+
+    def forget_confusion(self) -> None:
+        self._choices = {}
+
     def table(self) -> dict[str, Array]:
         """All that is kept, as columns of equal length."""
         start, stop = self.first, self.steps
         return {"step": np.arange(start, stop)} | {
             name: self.series(name, start, stop) for name in self._rings
         }
+
+    def _count_choices(self, snapshot: Snapshot) -> None:
+        if not snapshot.dots.visible.any():
+            return
+        source = snapshot.truth.source
+        for kind, percept in snapshot.percepts.items():
+            slot = percept.assignment
+            counts, steps = self._choices.get(kind, (np.zeros((len(slot), 0)), 0))
+            counts = padded(counts, (len(slot), max(counts.shape[1], source.max() + 1)))
+            joints = np.flatnonzero(slot >= 0)
+            counts[joints, source[slot[joints]]] += 1
+            self._choices[kind] = counts, steps + 1

@@ -14,12 +14,11 @@ from app.dialogs.host import Host
 from app.opener import Opener
 from app.pace import SPEEDS
 from app.preferences import preferences
-from app.presets import world_presets
+from app.presets import start_settings, world_presets
 from app.workspace import PAGES
 from model.gestalt.files import built_in_models
 from model.motion.files import BUILT_IN
 from model.settings.camera import CameraSettings
-from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
 CAMERAS = {  # azimuth and elevation, on the keys from 1
@@ -116,7 +115,7 @@ class Menus(QObject):
             "slower": add_action(menu, "Slower", partial(self._shift_speed, -1), "-"),
         }
         menu.addSeparator()
-        scramble = "Hands the dots to the observer in a new order"
+        scramble = "Forgets which dot is which, so that the observer must bind afresh"
         self.actions["scramble"] = add_action(menu, "Scramble", session.scramble, "S", tip=scramble)
         reset = "Starts again, with an observer that knows nothing"
         self.actions["reset"] = add_action(menu, "Reset", session.reset, "R", tip=reset)
@@ -150,7 +149,7 @@ class Menus(QObject):
             self.preset_chosen.emit(world_presets()[name].title)
         elif self.session.settings.model in world_presets():
             self.opener.opening.emit(True)
-            self.session.apply(RunSettings(model=name))
+            self.session.apply(start_settings().changed({"model": name}))
         else:
             self.opener.open_model(name)
 

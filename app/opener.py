@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.dialogs.choosers import ask_files
 from app.preferences import preferences
-from app.presets import world_presets
+from app.presets import start_settings, world_presets
 from app.session import Session
 from model.errors import GestaltError
 from model.gestalt.files import built_in_models
@@ -24,6 +24,7 @@ from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
 INK_MODEL = "digits"
+VIEW = [f"{part}_{axis}" for part in ("rotation", "translation") for axis in "xyz"]
 
 
 class Opener(QObject):
@@ -74,7 +75,7 @@ class Opener(QObject):
             self.session.change({"clips": (*settings.clips, *clips)}, failed)
             return
         if _is_ink(clips[0]) != (settings.model == INK_MODEL) and settings.model in built_in_models():
-            settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else RunSettings()
+            settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else start_settings()
             settings = settings.changed({"stimulus": {}})
         changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
         self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
@@ -103,10 +104,10 @@ class Opener(QObject):
         first, stimulus = self.session.clips[0], self.session.settings.stimulus
         is_body = first.dims == 3 or first.column("pelvis") >= 0
         if is_body and self.session.settings.model in world_presets():
-            self.session.apply(RunSettings(clips=tuple(clips)))
-        elif first.dims == 2 and (stimulus.rotation_x or stimulus.rotation_y):
-            in_plane = {"stimulus.rotation_x": 0, "stimulus.rotation_y": 0}  # or it would be seen edge-on
-            self.session.apply(self.session.settings.changed(in_plane))
+            self.session.apply(start_settings().changed({"clips": tuple(clips)}))
+        elif first.dims == 2 and any(stimulus.value(name) for name in VIEW):
+            face_on = {f"stimulus.{name}": 0 for name in VIEW}  # as it was filmed, and never edge-on
+            self.session.apply(self.session.settings.changed(face_on))
 
     def _tell_posing(self) -> None:
         """Says what a newly opened AMC file left to another file and to convention."""

@@ -29,6 +29,11 @@ def presets() -> dict[str, Preset]:
     return {table["title"]: Preset(**table) for table in tables}
 
 
+def start_settings() -> RunSettings:
+    """What the window opens with: the first preset."""
+    return next(iter(presets().values())).settings
+
+
 def world_presets() -> dict[str, Preset]:
     """By the name of their built-in model, which is of no use without its world."""
     return {preset.values["model"]: preset for preset in presets().values() if preset.group == "worlds"}

@@ -32,8 +32,9 @@ class Theme:
     def side(self, side: str) -> str:
         return {"left": self.left, "right": self.right}.get(side, self.centre)
 
-    def observer(self, kind: str) -> str:
-        return self.series[kind == "gradient"]
+    def observer(self, place: int) -> str:
+        """By its place among those that run."""
+        return self.series[place]
 
     @cached_property
     def heat(self) -> Array:
@@ -57,7 +58,7 @@ DARK = Theme(
     right="#f5a742",
     centre="#cdd4de",
     wrong="#ff5c8a",
-    series=("#3ecfb2", "#b79bff", "#e8d95b", "#cdd4de", "#8fd14f", "#e59bc8"),
+    series=("#3ecfb2", "#b79bff", "#e59bc8", "#e8d95b", "#939dad", "#8fd14f"),
 )
 LIGHT = Theme(
     dark=False,
@@ -72,7 +73,7 @@ LIGHT = Theme(
     right="#dd7d00",
     centre="#4a5463",
     wrong="#d81b60",
-    series=("#0b8a75", "#7a4fd6", "#a08a00", "#4a5463", "#4f9415", "#b5528f"),
+    series=("#0b8a75", "#7a4fd6", "#b5528f", "#a08a00", "#7b8594", "#4f9415"),
 )
 
 _STYLE = """

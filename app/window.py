@@ -16,7 +16,7 @@ from app.dialogs.importing import ask_about
 from app.menus import Menus
 from app.opener import Opener
 from app.preferences import preferences
-from app.presets import Preset, presets
+from app.presets import Preset, presets, start_settings
 from app.session import Session
 from app.theme import DARK, LIGHT, Theme, theme, use_theme
 from app.workspace import Workspace
@@ -69,9 +69,9 @@ class MainWindow(QMainWindow):
         def fall_back(error: Exception) -> None:
             self.session.tasks.report(error)
             if settings is not None:
-                self.session.apply(RunSettings())
+                self.session.apply(start_settings())
 
-        self.session.apply(settings or RunSettings(), fall_back, lambda: self.opener.open_files(files))
+        self.session.apply(settings or start_settings(), fall_back, lambda: self.opener.open_files(files))
         self.session.play()
 
     def notify(self, text: str) -> None:

@@ -9,14 +9,16 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from app.controls.banners import Banner, TaskStrip
-from app.controls.form import Form
+from app.controls.form import ChoiceControl, Form
 from app.controls.sidebar import Sidebar
 from app.controls.transport import Transport
 from app.controls.widgets import Choice, action_button, packed, plain_label, plain_tip, quiet_button
 from app.preferences import preferences
 from app.presets import Preset, presets
-from app.session import Session, declarations
+from app.session import Session
+from app.state import declarations
 from app.views.page import Page
+from model.settings.observer import SETS
 
 PAGES = {  # each is imported when it is first shown, so that the window opens sooner
     "Perception": ("app.views.perception.page", "PerceptionPage"),
@@ -82,16 +84,14 @@ class Workspace(QWidget):
             self._timer.start()
 
     def draw(self) -> None:
-        moment, self._drawn = self.session.moment, time.perf_counter()
+        latest, self._drawn = self.session.latest, time.perf_counter()
         if not self.session.playing and self._drawn - self._stirred > SETTLE_SECONDS:
             self._timer.stop()
-        if moment is None or not self.page_title or not self.isVisible() or self.window().isMinimized():
+        if latest is None or not self.page_title or not self.isVisible() or self.window().isMinimized():
             return
-        self.transport.draw(moment)
-        if moment.follower_of is self.page.follower and (
-            moment.state is not None or self.page.follower is Page.follower
-        ):
-            self.page.draw(moment)
+        self.transport.draw(latest)
+        if all(name in latest.snapshot.followers for name in self.page.followers):
+            self.page.draw(latest)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in STIRRING:
@@ -128,7 +128,7 @@ class Workspace(QWidget):
             controls.setVisible(other == title)
         if self._wanted_sections is not None:
             self.sidebar.reveal(self._wanted_sections)
-        self.session.follow(self.page.follower)
+        self.session.follow(*self.page.followers)
         self.stir()
 
     def _show_answer(self) -> None:
@@ -156,8 +156,13 @@ class Workspace(QWidget):
                 self.preset.count() - 1, plain_tip(preset.lesson), Qt.ItemDataRole.ToolTipRole
             )
         self.preset.textActivated.connect(self.preset_chosen)
-        self.observer = Form([declarations()["observer.kind"]])
-        self.observer.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("x"))
+        self.observer, declared = Form([]), declarations()["observer.kind"]
+        kinds = ChoiceControl(declared)
+        kinds.offer(
+            {kind: SETS.get(kind, kind).replace("+", " + ") for kind in declared.choices} | {"all": "all"}
+        )
+        self.observer.add(declared, kinds)
+        self.observer.setFixedWidth(31 * self.fontMetrics().horizontalAdvance("x"))
         self.observer.edited.connect(lambda path, value: self.session.change({path: value}))
 
         row = packed(QHBoxLayout(), 8)

@@ -14,6 +14,15 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+def padded(values: Array, shape: Sequence[int], filler: float = 0) -> Array:
+    """Grown to that shape, at the end of each axis."""
+    if values.shape == tuple(shape):
+        return values
+    result = np.full(shape, filler, values.dtype)
+    result[tuple(map(slice, values.shape))] = values
+    return result
+
+
 @dataclass(frozen=True)
 class Batch:
     """A record whose arrays share a leading axis. Shapes in subclasses are given without it."""
@@ -38,6 +47,8 @@ def _combined(values: Sequence[Any], combine: Callable[[Sequence[Any]], Any]) ->
     if isinstance(first, Batch):
         names: tuple[str, ...] = first.__match_args__  # its fields, in order
         return type(first)(*[_combined([vars(value)[name] for value in values], combine) for name in names])
+    if isinstance(first, tuple):
+        return tuple(_combined(parts, combine) for parts in zip(*values, strict=True))
     if isinstance(first, dict):
         return {key: _combined([value[key] for value in values], combine) for key in first}
     return None if first is None else combine(values)

@@ -7,7 +7,9 @@ LONGEST_FRAME = 1.0  # s; a longer gap in a recording is not simulated in full
 
 class Clock:
     def __init__(self, step: float) -> None:
-        self.step, self.ticks, self._ahead = step, 0, 0.0
+        self.step = step
+        self.ticks = 0
+        self._ahead = 0.0  # seconds since the last tick
 
     @property
     def time(self) -> float:

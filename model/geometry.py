@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, padded
+
+_CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)  # each axis's cross product, as a matrix
 
 
 def euler_matrix(radians: Array) -> Array:
@@ -14,6 +16,19 @@ def euler_matrix(radians: Array) -> Array:
         [sx * sz - cx * sy * cz, sx * cz + cx * sy * sz, cx * cy],
     ]
     return np.array(rows).T.mT
+
+
+def turn_matrix(vectors: Array) -> Array:
+    """(..., 3) axes, each as long as its angle in radians, to (..., 3, 3) by Rodrigues's formula."""
+    angle = np.sqrt(np.vecdot(vectors, vectors))[..., None, None] + 1e-12
+    cross = (vectors @ _CROSS).reshape(*vectors.shape, 3) / angle  # cross @ x is axis × x
+    return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
+
+
+def torque(arms: Array, forces: Array) -> Array:
+    """(..., points, 2 or 3) each to the sum of their cross products, (..., 3)."""
+    moments = padded(forces.mT @ arms, (*forces.shape[:-2], 3, 3))
+    return moments.reshape(*moments.shape[:-2], 9) @ _CROSS.T
 
 
 def degrees_between(first: Array, second: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Array, Batch
 from model.geometry import degrees_between
 from model.observers.interface import Percept, Perspective
-from model.stimulus.dots import Truth
+from model.stimulus.source import Truth
 
 
 @dataclass(frozen=True)
@@ -21,29 +21,30 @@ class Scores(Batch):
 
 
 def score(percept: Percept, truth: Truth, flat: Array, twins: Sequence[int]) -> Scores:
-    """Flat dots have two right readings, and count by the nearer one; nor does their depth count."""
-    assignment, view = truth.assignment, Perspective(truth.rotation, truth.scale, truth.translation)
+    """Of the first body. Flat dots fit two mirror images, and count by the nearer, without depth."""
+    body = percept.bodies[0]
+    assignment = truth.assignment  # (trials, joints)
+    view = Perspective(truth.rotation, truth.scale, truth.translation)
     if flat.any():
         mirror = assignment[:, twins]
-        nearer = flat & (
-            (percept.assignment == mirror).sum(axis=1) > (percept.assignment == assignment).sum(axis=1)
-        )
-        assignment = np.where(nearer[:, None], mirror, assignment)
-        view = Perspective.stack([view, view.mirrored()])[nearer.astype(int), np.arange(len(flat))]
+        agreement = (body.assignment == assignment).sum(axis=1)
+        mirrored = flat & ((body.assignment == mirror).sum(axis=1) > agreement)
+        assignment = np.where(mirrored[:, None], mirror, assignment)
+        view = Perspective.stack([view, view.mirrored()])[mirrored.astype(int), np.arange(len(flat))]
 
-    ideal = assignment[..., None] == np.arange(percept.binding.shape[-1])  # (trials, joints, slots)
+    ideal = assignment[..., None] == np.arange(body.binding.shape[-1])  # (trials, joints, slots)
     origin = np.zeros_like(view.translation[:, None])
-    miss = percept.perspective.to_seen(origin) - view.to_seen(origin)
+    miss = body.perspective.to_seen(origin) - view.to_seen(origin)  # (trials, 1, dims)
     miss[flat, :, 2:] = 0
-    correct = (percept.assignment == assignment) & truth.known[:, None]
-    values = (
-        np.linalg.norm(percept.binding - ideal, axis=-1).sum(axis=-1),
-        degrees_between(percept.perspective.rotation, view.rotation),
-        percept.perspective.scale * np.linalg.norm(miss, axis=(1, 2)),
-        correct.sum(axis=-1),
+    correct = (body.assignment == assignment) & truth.known[:, None]
+    known = np.where(truth.known, 1, np.nan)
+    return Scores(
+        fbe=known * np.linalg.norm(body.binding - ideal, axis=-1).sum(axis=-1),
+        od=known * degrees_between(body.perspective.rotation, view.rotation),
+        td=known * body.perspective.scale * np.linalg.norm(miss, axis=(1, 2)),
+        right=known * correct.sum(axis=-1),
+        correct=correct,
     )
-    fbe, od, td, right = (np.where(truth.known, value, np.nan) for value in values)
-    return Scores(fbe, od, td, right, correct)
 
 
 def lock_step(right: Array) -> Array:

@@ -1,31 +1,29 @@
-"""The one loop, for the window, the commands and the experiments: stimulus, observer, metrics."""
+"""The one loop, for the window, the commands and the experiments: source, tracker, models, scores."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol, Self
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, assert_never
 
 import numpy as np
 
-from model.arrays import Array, Batch
+from model.commands import Adjust, Command, Follow, ForgetPatterns, Reset, Scramble, Seek, Show
+from model.followers import Followers
 from model.gestalt.files import load_model
 from model.gestalt.model import GestaltModel
-from model.metrics import Scores, score
+from model.metrics import score
 from model.motion.files import load_clip
 from model.motion.joints import mirror_order
 from model.motion.motion import Motion
-from model.observers.gradient import GradientObserver
-from model.observers.interface import Given, Observer, Percept, Perspective
-from model.observers.search.observer import SearchObserver
+from model.observers.catalogue import OBSERVERS
+from model.observers.interface import Given, Observer, Perspective
 from model.settings.observer import ObserverSettings
 from model.settings.run import RunSettings
 from model.settings.stimulus import StimulusSettings
-from model.stimulus.dots import Dots, Truth
+from model.snapshot import Snapshot
+from model.stimulus.source import Source, Truth
 from model.stimulus.stimulus import Stimulus
-
-OBSERVERS: dict[str, Callable[[GestaltModel, ObserverSettings, int], Observer]] = {
-    "search": SearchObserver,
-    "gradient": GradientObserver,
-}
+from model.stimulus.stream import next_dots
+from model.tracking.tracker import Tracker
 
 
 @dataclass(frozen=True)
@@ -35,39 +33,18 @@ class Trial:
     seed: int = 0
 
 
-@dataclass(frozen=True)
-class Snapshot(Batch):
-    """One step of every trial; `snapshot[0]` is the first trial's. Nothing in it changes later."""
-
-    step: Array  # () since the reset, from 0
-    frame: Array  # () within the chained clips
-    dots: Dots
-    truth: Truth
-    percepts: dict[str, Percept]  # by observer
-    scores: dict[str, Scores]
-
-    @property
-    def percept(self) -> Percept:
-        """The first observer's."""
-        return next(iter(self.percepts.values()))
-
-    @property
-    def score(self) -> Scores:
-        """The first observer's."""
-        return next(iter(self.scores.values()))
-
-
-class Follower(Protocol):
-    """A further model that watches one trial beside the observer: the pattern network or the field."""
-
-    def step(self, dots: Dots, percept: Percept, settings: RunSettings) -> Any:
-        """Takes records without the axis of trials, and returns an immutable state to draw."""
-
-
 class Run:
-    def __init__(self, model: GestaltModel, trials: Sequence[Trial], observer: ObserverSettings) -> None:
-        self.model, self.trials, self.settings = model, list(trials), observer
-        self.stimuli = [Stimulus(t.clips, model.points, model.dims, t.stimulus, t.seed) for t in trials]
+    """Several trials side by side. Each is a `Trial` of recordings, or any other `Source` of frames."""
+
+    def __init__(
+        self, model: GestaltModel, trials: Sequence[Trial | Source], observer: ObserverSettings
+    ) -> None:
+        self.model = model
+        self.settings = RunSettings(observer=observer)
+        self.trials = [trial for trial in trials if isinstance(trial, Trial)]
+        self.sources = [_source(trial, model) for trial in trials]
+        self.stimuli = [source for source in self.sources if isinstance(source, Stimulus)]
+        self.followers = Followers(model.points)
         self._twins = mirror_order(model.points)
         self.reset()
 
@@ -80,53 +57,97 @@ class Run:
     @classmethod
     def single(cls, model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> Self:
         """The same, where the files are already loaded."""
-        return cls(model, [Trial(clips, settings.stimulus, settings.seed)], settings.observer)
+        run = cls(model, [Trial(clips, settings.stimulus, settings.seed)], settings.observer)
+        run.settings = settings
+        return run
+
+    def apply(self, command: Command) -> None:
+        match command:
+            case Reset():
+                self.reset()
+            case Scramble():
+                self.tracker.forget()
+            case Seek(frame):
+                for stimulus in self.stimuli:
+                    stimulus.seek(frame)
+            case Adjust(settings):
+                self._adjust(settings)
+            case Show(clips):
+                self.followers.clear()
+                for stimulus in self.stimuli:
+                    stimulus.show(clips)
+            case Follow(names):
+                self.followers.active = names
+            case ForgetPatterns():
+                self.followers.forget_patterns()
+            case _:
+                assert_never(command)
 
     def reset(self) -> None:
-        """Starts again from the first frame, with the present settings and observers that know nothing."""
-        for stimulus in self.stimuli:
-            stimulus.reset()
+        for source in self.sources:
+            source.reset()
         self.steps_done = 0
-        self.observers: Mapping[str, Observer] = {}
-        self.tune(self.settings)
+        self.tracker = Tracker(len(self.sources), self.model.dims)
+        self.followers.clear()
+        self.observers: dict[str, Observer] = {}
+        self.tune(self.settings.observer)
 
     def perturb(self, settings: StimulusSettings) -> None:
         """Changes what every trial shows. The observers go on."""
+        self.settings = self.settings.model_copy(update={"stimulus": settings})
         for stimulus in self.stimuli:
             stimulus.settings = settings
 
     def tune(self, settings: ObserverSettings) -> None:
         """Changes how the dots are observed. An observer that stays keeps what it knows."""
-        kinds = list(OBSERVERS) if settings.kind == "both" else [settings.kind]
         self.observers = {
-            kind: self.observers.get(kind) or OBSERVERS[kind](self.model, settings, len(self.stimuli))
-            for kind in kinds
+            kind: self.observers.get(kind) or OBSERVERS[kind](self.model, settings, len(self.sources))
+            for kind in settings.kinds
         }
-        self.settings = settings
+        self.settings = self.settings.model_copy(update={"observer": settings})
         for observer in self.observers.values():
             observer.settings = settings
 
     def step(self) -> Snapshot:
-        frames = np.array([stimulus.frame for stimulus in self.stimuli])
-        slots = max(stimulus.slots for stimulus in self.stimuli)
-        shown, true = zip(*(stimulus.step(slots) for stimulus in self.stimuli), strict=True)
-        dots, truth = Dots.stack(shown), Truth.stack(true)
+        frames = np.array([source.frame for source in self.sources])
+        dots, truth = next_dots(self.sources, self.tracker, len(self.model.points))
         given = self._given(truth)
         percepts = {kind: observer.step(dots, given) for kind, observer in self.observers.items()}
         scores = {kind: score(percept, truth, dots.flat, self._twins) for kind, percept in percepts.items()}
+        dots = replace(dots, spacing=None)
+        first = next(iter(percepts.values()))
+        states = self.followers.step(self.sources, dots, first, self.settings)
+        steps = np.full(len(frames), self.steps_done)
         self.steps_done += 1
-        return Snapshot(np.full(len(frames), self.steps_done - 1), frames, dots, truth, percepts, scores)
+        return Snapshot(steps, frames, dots, truth, percepts, scores, states)
 
     def steps(self, count: int | None = None) -> Iterator[Snapshot]:
         """That many steps; by default, once through the first trial's clips."""
         for _ in range(len(self.stimuli[0]) if count is None else count):
             yield self.step()
 
+    def _adjust(self, settings: RunSettings) -> None:
+        if settings.stimulus != self.settings.stimulus:
+            self.perturb(settings.stimulus)
+        self.tune(settings.observer)
+        if settings.seed != self.settings.seed:  # it counts from the next reset
+            for stimulus in self.stimuli:
+                stimulus.seed = settings.seed
+        self.settings = settings
+
     def _given(self, truth: Truth) -> Given:
+        """The one way from the truth to an observer, open only where the settings ask for it."""
         if not truth.known.all():
             return Given()
+        told = self.settings.observer
         perspective = Perspective(truth.rotation, truth.scale, truth.translation)
         return Given(
-            truth.assignment if self.settings.binding == "given" else None,
-            perspective if self.settings.perspective == "given" else None,
+            truth.assignment if told.binding == "given" else None,
+            perspective if told.perspective == "given" else None,
         )
+
+
+def _source(trial: Trial | Source, model: GestaltModel) -> Source:
+    if isinstance(trial, Source):
+        return trial
+    return Stimulus(trial.clips, model.points, model.dims, trial.stimulus, trial.seed)

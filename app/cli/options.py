@@ -61,9 +61,13 @@ def check_outputs(
 
 
 def run_settings(
-    files: Sequence[str], settings: Path | None, changes: Changes, reading: Changes
+    files: Sequence[str],
+    settings: Path | None,
+    changes: Changes,
+    reading: Changes,
+    base: RunSettings | None = None,
 ) -> RunSettings:
-    """The defaults or a settings file, then the recordings, then the options."""
+    """A settings file, or else `base` or the defaults, then the recordings, then the options."""
     recordings = [file for file in files if not is_settings(file)]
     named = [Path(file) for file in files if is_settings(file)]
     if settings:
@@ -71,7 +75,7 @@ def run_settings(
     named = list(dict.fromkeys(named))
     if len(named) > 1:
         raise FileError(named[0], f"a run takes one settings file, and {named[1]} is named too")
-    base = load_settings(named[0]) if named else RunSettings()
+    base = load_settings(named[0]) if named else base or RunSettings()
     clips = [ClipSettings(file=file) for file in recordings] or base.clips
     clips = [clip.changed(reading) for clip in clips]
     wanted = base.changed({**changes, "clips": clips})

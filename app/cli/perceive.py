@@ -153,7 +153,8 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.series import series_file
     from model.motion.files import load_clip
     from model.output import all_or_none
-    from model.run import Run, Snapshot
+    from model.run import Run
+    from model.snapshot import Snapshot
 
     clips = [load_clip(clip) for clip in job.settings.clips]
     model = _load_model(job.settings.model)
@@ -167,12 +168,13 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
             watchers.append(files.enter_context(codes_file(drafts[job.codes], model, run.stimuli[0].labels)))
         write_percepts(drafts[job.table], run, job.steps, watchers, progress)
 
-    percept, scores = last[0].percept, last[0].score
+    percept, truth = last[0].percept, last[0].truth
+    bound = percept.assignment >= 0
     return [
         job.source,
         run.steps_done,
-        f"{(percept.assignment >= 0).sum()} of {len(model.points)}",
-        f"{scores.right:.0f}" if last[0].truth.known else "-",
+        f"{bound.sum()} of {len(model.points)}",
+        (bound & last[0].score.correct).sum() if truth.known else "-",
         f"{percept.confidence:.2f}",
         (*model.actions, "-")[percept.reading.action],
         job.table,

@@ -18,6 +18,10 @@ from app.cli.options import (
     setting_options,
 )
 from model.settings.export import FilmSettings
+from model.settings.observer import ObserverSettings
+from model.settings.run import RunSettings
+
+WATCHING = RunSettings(observer=ObserverSettings(kind="neural"))
 
 
 @run_options("stimulus", "observer", "camera")
@@ -32,17 +36,23 @@ def render(
     force: Force = False,
 ) -> None:
     """Write a video or a picture of a run. No display is needed."""
-    wanted = run_settings(files or (), settings, changes, reading)
+    wanted = run_settings(files or (), settings, changes, reading, WATCHING)
     check_outputs([out], force, [*(files or ()), settings, wanted.model], wanted.clips)
 
     from model.run import Run  # noqa: I001 - on Windows, torch can fail to load after Qt
     from PySide6.QtGui import QGuiApplication
 
     from app.export.film import render_run
+    from model.gestalt.files import load_model
+    from model.motion.files import load_clip
+    from model.observers.catalogue import suited
 
+    model = load_model(wanted.model)
+    if wanted.observer.kind == WATCHING.observer.kind and "observer.kind" not in changes:
+        wanted = wanted.changed({"observer": suited(wanted.observer, model)})
+    run = Run.single(model, [load_clip(clip) for clip in wanted.clips], wanted)
     if not QGuiApplication.instance():  # for the fonts; elsewhere than on Linux, "offscreen" finds none
         QGuiApplication(["gestalt", "-platform", "offscreen"] if sys.platform == "linux" else [])
     with progress_bar() as progress:
-        run = Run.open(wanted)
         render_run(out, run, wanted.camera, FilmSettings().changed(film), progress)
     print(f"Wrote {out}")

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import IMAGINE, Changes, SettingsFile, is_settings, run_options, run_settings
+from app.presets import start_settings
 from model.errors import FileError, GestaltError
 from model.settings.files import MODEL_SUFFIX, is_path
 
@@ -35,7 +36,7 @@ def view(
         plain = False
         names = [name for name in names if name not in models]
         changes = {"model": models[-1], **changes}
-    wanted = run_settings(() if plain else names, settings, changes, reading)
+    wanted = run_settings(() if plain else names, settings, changes, reading, start_settings())
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
         raise GestaltError("there is no display for the window; `gestalt render` needs none")
 

@@ -10,7 +10,8 @@ from superqt import QCollapsible
 from app.controls.number import NumberControl
 from app.controls.widgets import Choice, packed, plain_label, plain_tip, spoken
 from app.icons import icon
-from app.session import Session, declarations
+from app.session import Session
+from app.state import declarations
 from app.theme import theme
 from model.settings.base import Declaration, Settings
 

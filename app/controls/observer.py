@@ -2,23 +2,25 @@
 
 from app.controls.form import ChoiceControl, Section
 from app.controls.widgets import spoken
-from app.session import Session, declarations
+from app.session import Session
+from app.state import declarations
+from model.settings.observer import SETTINGS_GROUPS
 
 IMAGINE = "observer.behaviour.imagine"
 
 
 class ObserverSection(Section):
-    """Shows the rates and weights of whichever observers are running."""
+    """What the observers are told, and the settings of whichever are running."""
 
     def __init__(self, session: Session) -> None:
         super().__init__("Observer", session, ["observer.binding", "observer.perspective", "seed"], False)
-        self._forms = {kind: self.add_form([f"observer.{kind}."]) for kind in ("search", "gradient")}
+        self._forms = {group: self.add_form([f"observer.{group}."]) for group in SETTINGS_GROUPS}
         self.refresh()
 
     def refresh(self) -> None:
         super().refresh()
-        for kind, form in self._forms.items():
-            form.setVisible(self.session.settings.observer.kind in (kind, "both"))
+        for group, form in self._forms.items():
+            form.setVisible(group in self.session.settings.observer.groups)
 
 
 class ImaginationSection(Section):

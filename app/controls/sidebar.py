@@ -14,7 +14,7 @@ STIMULUS = {  # title: whether it is open at first, and its settings
     "Translation": (True, "translation_x translation_y translation_z"),
     "Distractors": (True, "distractors distractor_kind"),
     "Display": (True, "size inverted flat travel"),
-    "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble lifetime reshuffle"),
+    "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble lifetime"),
 }
 NEEDING_DEPTH = ("rotation_x", "rotation_y", "translation_z", "flat", "travel")
 WIDTH_IN_LETTERS = 36

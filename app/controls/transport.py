@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from app.controls.widgets import Choice, ElidedLabel, action_button, packed, plain_tip
 from app.icons import icon
-from app.moment import Moment
 from app.pace import SPEEDS
+from app.run_update import RunUpdate
 from app.session import Session
-from app.verdict import summary
+from app.summary import summary
 
 TEXT_SECONDS = 0.25  # figures that change faster cannot be read
 
@@ -44,15 +44,15 @@ class Transport(QWidget):
         session.paced.connect(self._show_pace)
         self._show_pace()
 
-    def draw(self, moment: Moment) -> None:
-        frame = int(moment.snapshot.frame)
-        starts = moment.cast.starts
+    def draw(self, latest: RunUpdate) -> None:
+        frame = int(latest.snapshot.frame)
+        starts = latest.info.starts
         if not self.position.isSliderDown():
             with QSignalBlocker(self.position):
                 self.position.setMaximum(starts[-1] - 1)
                 self.position.setValue(frame)
         now = time.perf_counter()
-        steps = moment.history.steps
+        steps = latest.history.steps
         last_time, last_steps = self._counts[-1]
         if self.session.playing and now - last_time < TEXT_SECONDS:
             return
@@ -60,19 +60,19 @@ class Transport(QWidget):
             self._counts.clear()
         self._counts.append((now, steps))
         clip = sum(start <= frame for start in starts) - 1
-        self.frame.show_text(f"{moment.cast.clips[clip]} · {frame - starts[clip]}")
-        self.status.show_text(" · ".join([*self._summaries(moment), *self._rate()]))
+        self.frame.show_text(f"{latest.info.clips[clip]} · {frame - starts[clip]}")
+        self.status.show_text(" · ".join([*self._summaries(latest), *self._rate(latest)]))
 
-    def _summaries(self, moment: Moment) -> list[str]:
-        summaries = {kind: summary(moment.snapshot, kind, moment.cast) for kind in moment.snapshot.percepts}
+    def _summaries(self, latest: RunUpdate) -> list[str]:
+        summaries = {kind: summary(latest.snapshot, kind, latest.info) for kind in latest.snapshot.percepts}
         if len(summaries) == 1:
             return summaries.popitem()[1]
         return [f"{kind}: {', '.join(parts[:2])}" for kind, parts in summaries.items()]
 
-    def _rate(self) -> list[str]:
+    def _rate(self, latest: RunUpdate) -> list[str]:
         if not self.session.playing:
             return ["paused"]
-        if self.session.worker.pace.slowing < 1:
+        if latest.slowed:
             return ["slow start"]
         first_time, first_steps = self._counts[0]
         last_time, last_steps = self._counts[-1]

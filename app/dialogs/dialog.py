@@ -62,7 +62,7 @@ class Dialog(QDialog):
     @classmethod
     def present(cls, host: Host) -> Self | None:
         """The dialog that is there already, or a new one. Nothing before the first run has loaded."""
-        if host.session.moment is None:
+        if host.session.latest is None:
             return None
         existing = [dialog for dialog in host.widget.findChildren(cls) if dialog.kept or dialog.isVisible()]
         dialog = existing[0] if existing else cls(host)  # type: ignore[call-arg]

@@ -37,12 +37,12 @@ class PictureDialog(Dialog):
 
     def start(self) -> None:
         view = self._widget()
-        moment = self.session.moment
-        if view is None or moment is None:
+        latest = self.session.latest
+        if view is None or latest is None:
             self.say("That view is no longer shown.", alarming=True)
             return
         workspace = self.host.workspace()
-        image = render_view(view, QSize(*self.form.settings.size), moment, workspace.draw)
+        image = render_view(view, QSize(*self.form.settings.size), latest, workspace.draw)
         ending = "" if view is workspace else f"-{self.view.currentText().lower()}"
         save_as(
             self.host,
@@ -83,18 +83,18 @@ class VideoDialog(Dialog):
 
     def start(self) -> None:
         # As they are now: the session goes on while the file is chosen and written.
-        moment = self.session.moment
+        latest = self.session.latest
         model = self.session.model
         clips = self.session.clips
         settings = self.session.settings
         film = self.form.settings
-        assert moment and model
-        snapshots = recent_steps(moment) if self.source.currentIndex() else []
+        assert latest and model
+        snapshots = recent_steps(latest) if self.source.currentIndex() else []
 
         def write(path: Path, progress: Progress) -> None:
             if snapshots:
                 past = film.changed({"slow_start": False})
-                render_steps(path, snapshots, len(snapshots), moment.cast, settings.camera, past, progress)
+                render_steps(path, snapshots, len(snapshots), latest.info, settings.camera, past, progress)
             else:
                 render_run(path, Run.single(model, clips, settings), settings.camera, film, progress)
 

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from app.dialogs.choosers import ask_target
 from app.dialogs.host import Host
-from app.moment import Moment
+from app.run_update import RunUpdate
 from model.export.codes import codes_file
 from model.export.series import write_series
 from model.export.steps import with_progress
 from model.gestalt.files import save_model
 from model.motion.inputs import run_inputs
 from model.progress import Progress
-from model.run import Snapshot
 from model.settings.files import MODEL_SUFFIX, SUFFIX, save_settings
+from model.snapshot import Snapshot
 
 
 def save_as(
@@ -45,7 +45,7 @@ def save_as(
 
 
 def save_settings_as(host: Host) -> None:
-    if host.session.moment:
+    if host.session.latest:
         settings = host.session.settings
         save_as(
             host, "Save settings", "", {SUFFIX: "Settings"}, lambda path, _: save_settings(settings, path)
@@ -59,7 +59,7 @@ def save_model_as(host: Host) -> None:
 
 
 def export_series(host: Host) -> None:
-    if host.session.moment:
+    if host.session.latest:
         table = host.workspace().page.table()
         save_as(
             host,
@@ -71,14 +71,14 @@ def export_series(host: Host) -> None:
 
 
 def export_codes(host: Host) -> None:
-    moment = host.session.moment
+    latest = host.session.latest
     model = host.session.model
-    if moment is None or model is None:
+    if latest is None or model is None:
         return
-    snapshots = recent_steps(moment)
+    snapshots = recent_steps(latest)
 
     def write(path: Path, progress: Progress) -> None:
-        with codes_file(path, model, moment.cast.labels) as add:
+        with codes_file(path, model, latest.info.labels) as add:
             for snapshot in with_progress(snapshots, len(snapshots), progress, "Writing"):
                 add(snapshot)
 
@@ -91,18 +91,18 @@ def export_codes(host: Host) -> None:
     )
 
 
-def recent_steps(moment: Moment) -> list[Snapshot]:
+def recent_steps(latest: RunUpdate) -> list[Snapshot]:
     """The steps that the window still has, as far back as they show these clips to these observers."""
-    newest = moment.snapshot
-    clip_changes = [mark.step for mark in moment.history.marks if mark.what == "clips"]
+    newest = latest.snapshot
+    clip_changes = [mark.step for mark in latest.history.marks if mark.what == "clips"]
     start = max(clip_changes, default=0)
 
     def fits(snapshot: Snapshot) -> bool:
         same_clips = bool(snapshot.step >= start)
-        known_dots = int(snapshot.truth.source.max()) < len(moment.cast.labels)
+        known_dots = int(snapshot.truth.source.max()) < len(latest.info.labels)
         same_observers = snapshot.percepts.keys() == newest.percepts.keys()
         return same_clips and known_dots and same_observers
 
-    earlier = [snapshot for snapshot in list(moment.history.snapshots) if snapshot.step < newest.step]
+    earlier = [snapshot for snapshot in list(latest.history.snapshots) if snapshot.step < newest.step]
     fitting = list(takewhile(fits, reversed(earlier)))
     return [*reversed(fitting), newest]

@@ -8,18 +8,19 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from app.export.pictures import save_image
-from app.moment import Cast
 from app.pace import Pace
+from app.run_info import RunInfo
 from app.theme import DARK, LIGHT, Theme, rgb
-from app.views.picture import Camerawork
+from app.views.picture import Renderer
 from model.arrays import Array
 from model.errors import FileError, GestaltError
 from model.export import video
 from model.export.steps import steps_in, with_progress
 from model.progress import Progress, silent
-from model.run import Run, Snapshot
+from model.run import Run
 from model.settings.camera import CameraSettings
 from model.settings.export import FilmSettings
+from model.snapshot import Snapshot
 
 SUFFIXES = (*video.SUFFIXES, ".png")
 USUAL_RATES = {".mp4": 30, ".gif": 25}
@@ -31,14 +32,14 @@ def render_run(
     """Steps the run and draws it. A PNG shows its last step."""
     count = steps_in(run.stimuli[0], film.seconds)
     snapshots = (snapshot[0] for snapshot in run.steps(count))
-    render_steps(path, snapshots, count, Cast.of(run), camera, film, progress)
+    render_steps(path, snapshots, count, RunInfo.of(run), camera, film, progress)
 
 
 def render_steps(
     path: Path,
     snapshots: Iterable[Snapshot],
     count: int,
-    cast: Cast,
+    info: RunInfo,
     camera: CameraSettings,
     film: FilmSettings,
     progress: Progress = silent,
@@ -56,17 +57,17 @@ def render_steps(
         "binding": film.heatmap,
     }
     views = [view for view, shown in wanted.items() if shown]
-    camerawork = Camerawork(cast, camera, film.dark, views)
+    renderer = Renderer(info, camera, film.dark, views)
     snapshots = with_progress(snapshots, count, progress, "Drawing")
     if suffix == ".png":
         last = deque(snapshots, maxlen=1).pop()
-        save_image(camerawork.draw(last, *film.size), path)
+        save_image(renderer.draw(last, *film.size), path)
         return
     rate = film.fps or USUAL_RATES[suffix]
     palette = _palette(DARK if film.dark else LIGHT)
     with video.video_file(path, film.size, rate, palette) as add:
         for snapshot in _sampled(snapshots, rate, film):
-            image = camerawork.draw(snapshot, *film.size, seconds=1 / rate)
+            image = renderer.draw(snapshot, *film.size, seconds=1 / rate)
             add(_pixels(image))
 
 

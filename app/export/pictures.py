@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRectF, QS
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.views.picture import SETTLED
 from app.views.stage.raster import paint_scene
 from app.views.stage.view import Stage
@@ -23,7 +23,7 @@ def save_image(image: QImage, path: Path) -> None:
     write_bytes(path, bytes(encoded.data().data()))
 
 
-def render_view(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], None]) -> QImage:
+def render_view(view: QWidget, size: QSize, latest: RunUpdate, draw: Callable[[], None]) -> QImage:
     """Lays the view out in the picture's shape for a moment, and paints it anew: nothing is stretched."""
     before = view.size()
     scale = min(size.width() / before.width(), size.height() / before.height())
@@ -37,7 +37,7 @@ def render_view(view: QWidget, size: QSize, moment: Moment, draw: Callable[[], N
             view.render(painter, QPoint())
             for stage in (view, *view.findChildren(Stage)):
                 if isinstance(stage, Stage) and stage.isVisible():
-                    _paint_stage(painter, stage, stage.mapTo(view, QPoint()), moment)
+                    _paint_stage(painter, stage, stage.mapTo(view, QPoint()), latest)
     finally:
         _lay_out(view, before, draw)
     image.setDevicePixelRatio(1)
@@ -51,9 +51,9 @@ def _lay_out(view: QWidget, size: QSize, draw: Callable[[], None]) -> None:
     draw()
 
 
-def _paint_stage(painter: QPainter, stage: Stage, corner: QPoint, moment: Moment) -> None:
+def _paint_stage(painter: QPainter, stage: Stage, corner: QPoint, latest: RunUpdate) -> None:
     """OpenGL has only the screen's pixels to give."""
     box = QRectF(stage.rect()).translated(corner)
-    scene = stage.director.compose(moment.snapshot, moment.cast, stage.session.settings.camera, box, SETTLED)
+    scene = stage.builder.compose(latest.snapshot, latest.info, stage.session.settings.camera, box, SETTLED)
     painter.fillRect(box, QColor(scene.background))
     paint_scene(painter, scene)

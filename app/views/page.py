@@ -1,16 +1,10 @@
 """What a page of the main window is."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QWidget
 
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.session import Session
 from model.arrays import Array
-from model.gestalt.model import GestaltModel
-from model.motion.motion import Motion
-from model.run import Follower
-from model.settings.run import RunSettings
 
 
 class Page(QWidget):
@@ -20,6 +14,7 @@ class Page(QWidget):
     """
 
     title = ""
+    followers: tuple[str, ...] = ()  # the models that the run steps while this page shows
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -29,13 +24,8 @@ class Page(QWidget):
         """Sections that the sidebar shows with this page. Called once."""
         return []
 
-    @staticmethod
-    def follower(model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> Follower | None:
-        """Called on the worker's thread after each reset or load. It steps only while this page shows."""
-        return None
-
-    def draw(self, moment: Moment) -> None:
-        """Called for each picture, also with the same moment again. `moment.state` is the follower's."""
+    def draw(self, latest: RunUpdate) -> None:
+        """Called for each picture, also with the same update again."""
         raise NotImplementedError
 
     def table(self) -> dict[str, Array]:

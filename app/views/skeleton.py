@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from app.moment import Cast
+from app.run_info import RunInfo
 from app.theme import theme
 from app.views.plots import density
-from app.views.stage.lens import camera_axes
+from app.views.stage.camera import camera_axes
 from model.arrays import Array
 
 
@@ -30,10 +30,12 @@ class SkeletonItem(pg.GraphicsObject):
         self._strokes: list[tuple[QPen, list[QLineF]]] = []
         self._bounds = QRectF()
 
-    def set_bodies(self, cast: Cast, bodies: Array, opacity: Sequence[float] | Array | float = 1.0) -> None:
+    def set_bodies(
+        self, info: RunInfo, bodies: Array, opacity: Sequence[float] | Array | float = 1.0
+    ) -> None:
         """Takes (bodies, joints, 2) in the plot's coordinates. A bone with a NaN end is left out."""
-        bones = np.array(cast.bones or [(joint, joint) for joint in range(len(cast.points))])
-        sides = np.array(cast.sides)[bones[:, 1]]
+        bones = np.array(info.bones or [(joint, joint) for joint in range(len(info.points))])
+        sides = np.array(info.sides)[bones[:, 1]]
         ends = bodies[:, bones].reshape(len(bodies), len(bones), 4)
         whole = np.isfinite(ends).all(axis=-1)
         alphas = np.rint(np.broadcast_to(opacity, len(bodies)) * 15).astype(int) * 17  # few pens

@@ -7,12 +7,12 @@ import numpy as np
 from model.arrays import Array
 from model.experiments.record import measures
 from model.metrics import lock_step
-from model.run import Snapshot
+from model.snapshot import Snapshot
 
 RIGHT, CONFIDENCE, LOCK, LOCKED = "Joints right (%)", "Confidence", "Lock time (s)", "Trials locked (%)"
 FBE, OD, TD = "Feature binding error", "Orientation difference (°)", "Translation difference (cm)"
 LOCK_DEGREES = 20  # well beyond the few degrees by which a new person's own posture is turned
-BATCH = {"search": 20, "gradient": 128}  # trials in one job, by observer: a few seconds' worth
+BATCH = {"neural": 16, "search": 20, "gradient": 128}  # trials in one job, by observer: a few seconds' worth
 
 
 def full_measures(snapshot: Snapshot) -> dict[str, Array]:

@@ -10,9 +10,10 @@ from model.gestalt import training
 from model.gestalt.files import load_model
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
-from model.run import Run, Snapshot, Trial
+from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.training import TrainingSettings
+from model.snapshot import Snapshot
 
 Measure = Callable[[Snapshot], Mapping[str, Array]]
 

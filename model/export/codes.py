@@ -14,7 +14,7 @@ from numpy.lib import format as npy
 from model.arrays import Array
 from model.gestalt.model import GestaltModel
 from model.output import atomic
-from model.run import Snapshot
+from model.snapshot import Snapshot
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def _write_npy(file: IO[bytes], first_step: Array, buffer: IO[bytes]) -> None:
 
 def _arrays(snapshot: Snapshot, labels: int) -> dict[str, Array]:
     """Dots are sorted back into the order of the labels, so that a column stays one dot when they shuffle."""
-    sorting = snapshot.truth.source[:, None] == np.arange(labels)  # (slots, labels)
+    sorting = snapshot.truth.columns(labels)  # (slots, labels)
     position = np.full((labels, snapshot.dots.position.shape[-1]), np.nan)
     slots, columns = np.nonzero(sorting)
     position[columns] = snapshot.dots.position[slots]

@@ -11,6 +11,7 @@ from model.errors import FileError
 from model.export import video
 from model.export.percepts import COLUMNS, body_cells
 from model.export.steps import steps_in, with_progress
+from model.geometry import in_dims
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.motion.resampling import at_rate
@@ -19,7 +20,7 @@ from model.output import all_or_none, write_csv
 from model.progress import Progress, part, silent
 from model.settings.export import DisplaySettings
 from model.settings.run import RunSettings
-from model.stimulus.dots import Dots, Truth
+from model.stimulus.source import Truth
 from model.stimulus.stimulus import Stimulus
 
 SUFFIXES = (*video.SUFFIXES, ".csv")
@@ -66,8 +67,8 @@ def write_display(
             video.check_video(path, display.size, rate)
             fitted = _fit_screen(frames, display, part(progress, 0, 0.05))
             with video.video_file(drafts[path], display.size, rate, GREYS) as add:
-                for _, dots, _ in frames.play(part(progress, 0.05, 0.9)):
-                    add(_picture(dots.position, fitted, display))
+                for _, points, _ in frames.play(part(progress, 0.05, 0.9)):
+                    add(_picture(points, fitted, display))
             progress = part(progress, 0.9, 1)
             screen = fitted._asdict()
         _write_dots(drafts[dots_path], frames, progress)
@@ -85,15 +86,17 @@ class _FrameSequence:
             self.count = max(1, round(seconds * rate))
         else:
             self.count = steps_in(stimulus, seconds)
-        self.names = [f"dot{slot + 1}" for slot in range(stimulus.slots)]
+        self.names = [f"dot{slot + 1}" for slot in range(stimulus.points)]
 
-    def play(self, progress: Progress = silent) -> Iterator[tuple[float, Dots, Truth]]:
+    def play(self, progress: Progress = silent) -> Iterator[tuple[float, Array, Truth]]:
         self.stimulus.reset()
-        time = 0.0
         for frame in with_progress(range(self.count), self.count, progress, "Drawing the dots"):
-            dots, truth = self.stimulus.step()
-            time += float(dots.seconds) if frame else 0
-            yield round(frame / self.rate if self.rate else time, 9), dots, truth
+            shown = self.stimulus.step()
+            visible = np.isfinite(shown.points[:, 0])
+            columns = np.where(visible, np.arange(len(visible)), -1)
+            truth = self.stimulus.truth(columns, len(columns))
+            time = frame / self.rate if self.rate else shown.time
+            yield round(time, 9), in_dims(shown.points, self.stimulus.dims), truth
 
 
 def _write_dots(path: Path, frames: _FrameSequence, progress: Progress) -> None:
@@ -103,8 +106,8 @@ def _write_dots(path: Path, frames: _FrameSequence, progress: Progress) -> None:
     header = ["time", *(f"{name}_{axis}" for name in frames.names for axis in axes)]
 
     def rows() -> Iterator[list[float]]:
-        for time, dots, _ in frames.play(progress):
-            coordinates = dots.position[:, : len(axes)].round(6)  # (dots, axes)
+        for time, points, _ in frames.play(progress):
+            coordinates = points[:, : len(axes)].round(6)  # (dots, axes)
             yield [time, *coordinates.ravel().tolist()]
 
     write_csv(path, header, rows())
@@ -123,9 +126,9 @@ def _bounds(frames: _FrameSequence, progress: Progress) -> tuple[Array, Array]:
     """The least and the greatest x and y that any dot reaches."""
     low = np.full(2, np.nan)
     high = np.full(2, np.nan)
-    for _, dots, _ in frames.play(progress):
-        low = np.fmin.reduce([low, *dots.position[:, :2]])
-        high = np.fmax.reduce([high, *dots.position[:, :2]])
+    for _, points, _ in frames.play(progress):
+        low = np.fmin.reduce([low, *points[:, :2]])
+        high = np.fmax.reduce([high, *points[:, :2]])
     return np.nan_to_num(low), np.nan_to_num(high)
 
 
@@ -133,7 +136,7 @@ def _fit_screen(frames: _FrameSequence, display: DisplaySettings, progress: Prog
     stimulus = frames.stimulus
     low, high = _bounds(frames, progress)
     # The centre and the usual field ignore the perturbation, or they would undo a shift or a size.
-    box = stimulus.reel.box  # (2, dims) around the unperturbed motion
+    box = stimulus.playlist.box  # (2, dims) around the unperturbed motion
     if stimulus.settings.travel:
         centre = (low + high) / 2
     elif stimulus.dims == 2:

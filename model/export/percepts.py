@@ -12,7 +12,8 @@ from model.export.steps import with_progress
 from model.observers.interface import Perspective
 from model.output import write_csv
 from model.progress import Progress, silent
-from model.run import Run, Snapshot
+from model.run import Run
+from model.snapshot import Snapshot
 
 TRANSFORM = ("qx", "qy", "qz", "qw", "scale", "tx", "ty", "tz")
 COLUMNS = ("frame", "time", "action", "confidence", *TRANSFORM)
@@ -27,7 +28,7 @@ def write_percepts(
 ) -> None:
     """Steps the run, by default once through its clips, and shows each step to the watchers as well."""
     stimulus = run.stimuli[0]
-    actions = (*run.model.actions, "")  # -1 is no action
+    actions = (*run.model.actions, "")  # the last stands for none
     count = steps or len(stimulus)
 
     def rows() -> Iterator[list[Any]]:

@@ -13,7 +13,7 @@ from model.arrays import Array
 from model.export.steps import with_progress
 from model.output import write_csv
 from model.progress import Progress, silent
-from model.run import Snapshot
+from model.snapshot import Snapshot
 
 
 def series_values(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:

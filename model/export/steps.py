@@ -13,7 +13,7 @@ def steps_in(stimulus: Stimulus, seconds: float) -> int:
     """The steps that take that long. No seconds mean once through the clips."""
     if not seconds:
         return len(stimulus)
-    return max(1, round(seconds / stimulus.reel.frames.seconds.mean()))
+    return max(1, round(seconds / stimulus.playlist.poses.seconds.mean()))
 
 
 def with_progress(items: Iterable[T], count: int, progress: Progress, doing: str) -> Iterator[T]:

@@ -19,7 +19,7 @@ from model.observers.interface import Percept
 from model.settings.field import FieldSettings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
-from model.stimulus.dots import Dots
+from model.tracking.dots import Dots
 
 LATTICES = {"2D": Lattice(), "1D": Lattice(views=1)}
 SAMPLE = 0.05  # s between entries of the history
@@ -47,8 +47,11 @@ class FieldFollower:
     _rates: Array  # r in the last frame, from which the steps of the next one lead on
 
     def __init__(self, clips: Sequence[Motion], joints: Sequence[str], settings: RunSettings) -> None:
-        self.clip, self.joints, self.seed, self.clock = clips[0], joints, settings.seed, Clock(STEP)
-        self.winner, self.history, self._shown = NEITHER, np.zeros((0, 2)), 0.0
+        self.clips, self.joints, self.seed = clips, joints, settings.seed
+        self.clock = Clock(STEP)
+        self.winner = NEITHER
+        self.history = np.zeros((0, 2))
+        self._shown = 0.0
         self.dominance_times: tuple[float, ...] = ()
         self._switched: float | None = None
         self._learn(settings.field)
@@ -105,8 +108,8 @@ class FieldFollower:
         self._tune(settings)
 
     def _learn(self, settings: FieldSettings) -> None:
-        loaded = settings.learned_from == "loaded motion"
-        cycle = cycle_of(self.clip, self.joints) if loaded else cycle_of(load_clip(ClipSettings()))
+        loaded = settings.learned_from == "loaded motion" and self.clips
+        cycle = cycle_of(self.clips[0], self.joints) if loaded else cycle_of(load_clip(ClipSettings()))
         self.neurons, self.cycle = SnapshotNeurons(cycle, settings, LATTICES["2D"]), len(cycle) / cycle.rate
 
     def _build(self, settings: FieldSettings) -> None:

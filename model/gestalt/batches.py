@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from model.geometry import euler_matrix
 from model.gestalt.codes import Codes, tensor
-from model.gestalt.rotation import rotation_matrix
 from model.motion.canonical import mirrored
 from model.motion.joints import mirror_order
 from model.motion.motion import Motion
@@ -52,8 +52,8 @@ class BatchSampler:
         given = wanted = self.codes.one(name, position, velocity)
         if settings.misturning:
             dims = self.codes.dims
-            angles = math.radians(settings.misturning) * _signed(count, 1 if dims == 2 else 3)
-            turn = rotation_matrix(angles).mT
+            angles = math.radians(settings.misturning) * _signed(count, 3).numpy() * [dims == 3, dims == 3, 1]
+            turn = tensor(euler_matrix(angles)[:, :dims, :dims]).mT
             shift = settings.misturning / 180 * (self.codes.high - self.codes.low) * _signed(count, 1, dims)
             given = self.codes.one(name, position @ turn + shift, velocity @ turn)
         if settings.misbinding and not settings.codes.pooled:

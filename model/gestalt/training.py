@@ -8,8 +8,10 @@ import torch
 from model.gestalt.batches import BatchSampler, is_symmetric, mirror_image
 from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.body.training import fit_body
-from model.gestalt.codes import Codes
+from model.gestalt.codes import Codes, tensor
+from model.gestalt.deep_vae import DeepVae
 from model.gestalt.descent import Losses, descend
+from model.gestalt.misperceptions import Misperceptions
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.gestalt.points import bones_between, choose_points
 from model.gestalt.vae import Vae
@@ -18,6 +20,10 @@ from model.motion.joints import BONES, JOINTS
 from model.motion.motion import Motion
 from model.progress import Progress, part, silent
 from model.settings.training import TrainingSettings
+
+DEEP_BATCH = 256
+DEEP_RATE = 0.002
+DEEP_KL_WEIGHT = 0.002  # beside a distance in cm
 
 
 def train(
@@ -49,7 +55,13 @@ def train(
         steps = settings.steps or min(max(sum(map(len, clips)) // 3, 600), 5000)
         share = (0.5 if actions else 0.9) / len(model.vaes)
         for index, (name, vae) in enumerate(model.vaes.items()):
-            _fit_vae(name, vae, sampler, steps, part(progress, index * share, (index + 1) * share), losses)
+            stage = part(progress, index * share, (index + 1) * share)
+            if isinstance(vae, DeepVae):
+                _fit_deep_vae(
+                    vae, Misperceptions(bodies, bones, codes, settings.seed), settings, stage, losses
+                )
+            else:
+                _fit_vae(name, vae, sampler, steps, stage, losses)
         model.networks.requires_grad_(False)
         if actions:
             behaviour = fit_behaviour(clips, codes, actions, settings, part(progress, 0.5, 0.9), losses)
@@ -70,3 +82,19 @@ def _fit_vae(
         return vae.loss(*sampler.draw(name, settings.batch), settings.kl_weight)
 
     descend(name, vae.parameters(), loss, steps, getattr(settings, f"{name}_rate"), progress, losses)
+
+
+def _fit_deep_vae(
+    vae: DeepVae, samples: Misperceptions, settings: TrainingSettings, progress: Progress, losses: Losses
+) -> None:
+    spacing = tensor(samples.codes.spacing)
+
+    def draw(count: int) -> tuple[torch.Tensor, torch.Tensor]:
+        given, postures = samples.draw(count)
+        return torch.from_numpy(given), (torch.from_numpy(postures) - samples.codes.low) / spacing
+
+    def loss() -> torch.Tensor:
+        return vae.loss(*draw(DEEP_BATCH), spacing, DEEP_KL_WEIGHT)
+
+    vae.start_at(*draw(8 * DEEP_BATCH))
+    descend("posture", vae.parameters(), loss, settings.deep.steps, DEEP_RATE, progress, losses)

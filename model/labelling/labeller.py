@@ -12,7 +12,7 @@ from model.gestalt.body.density import BodyModel
 from model.gestalt.model import GestaltModel
 from model.labelling.naming import Naming, name_tracks
 from model.labelling.spans import Overlaps, Spans
-from model.labelling.tracks import Tracks, find_tracks
+from model.labelling.trajectories import Trajectories, follow_markers
 from model.labelling.votes import vote
 from model.motion.limits import MAX_DOTS
 from model.motion.motion import Motion
@@ -61,8 +61,8 @@ def label(
     """Uses the whole recording, and none of its names."""
     body = _checked_body(motion, model)
     bones = model.bones or tuple((model.points[a], model.points[b]) for b, a in zip(*body.links, strict=True))
-    progress(0, "Following the markers")
-    tracks = find_tracks(replace(motion, positions=motion.positions * _rough_scale(motion, body)))
+    in_cm = replace(motion, positions=motion.positions * _rough_scale(motion, body))
+    tracks = follow_markers(in_cm, part(progress, 0, 0.15))
 
     def glance(frame: int, assignment: Array) -> None:
         if preview:
@@ -72,7 +72,7 @@ def label(
                 Preview(int(frame), positions, tuple(named.get(k, "") for k in range(len(positions))), bones)
             )
 
-    votes, scale = vote(tracks, body, part(progress, 0.02, 0.9), glance)
+    votes, scale = vote(tracks, body, part(progress, 0.15, 0.9), glance)
     naming = name_tracks(tracks, Overlaps.of(tracks, scale), Spans.of(body), votes, part(progress, 0.9, 1))
     if not naming.is_body:
         cause = "the points do not form the body that the model learned"
@@ -80,7 +80,7 @@ def label(
 
     unnamed = np.flatnonzero(~naming.sure)
     unnamed = unnamed[tracks.start[unnamed].argsort(kind="stable")]
-    lanes = _lanes(tracks, unnamed)
+    lanes = tracks.lanes(unnamed)
     columns = naming.names.copy()
     columns[unnamed] = len(model.points) + lanes
     points = (*model.points, *(f"*{lane + 1}" for lane in np.unique(lanes)))
@@ -113,18 +113,7 @@ def _rough_scale(motion: Motion, body: BodyModel) -> float:
     return 10.0 ** round(np.log10(np.exp(np.median(body.pair_mean)) / np.median(lengths[lengths > 0])))
 
 
-def _lanes(tracks: Tracks, chosen: Array) -> Array:
-    """The fewest columns that hold those tracks, which come in the order of their starts."""
-    stops: list[int] = []
-    lanes = []
-    for track in chosen:
-        lane = next((lane for lane, stop in enumerate(stops) if stop < tracks.start[track]), len(stops))
-        stops[lane : lane + 1] = [tracks.stop[track]]
-        lanes.append(lane)
-    return np.array(lanes, int)
-
-
-def _doubt(tracks: Tracks, naming: Naming, track: int, markers: tuple[str, ...]) -> Doubt:
+def _doubt(tracks: Trajectories, naming: Naming, track: int, markers: tuple[str, ...]) -> Doubt:
     name, rival, start = naming.names[track], naming.rival[track], int(tracks.start[track])
     reason = "fits no free marker"
     if name >= 0:
@@ -133,7 +122,7 @@ def _doubt(tracks: Tracks, naming: Naming, track: int, markers: tuple[str, ...])
     return Doubt(point, start, int(tracks.stop[track]), reason)
 
 
-def _summary(tracks: Tracks, naming: Naming, markers: int) -> str:
+def _summary(tracks: Trajectories, naming: Naming, markers: int) -> str:
     share, found = tracks.samples[naming.sure].sum() / tracks.samples.sum(), set(naming.names[naming.sure])
     summary = f"Found {len(found)} of {markers} markers, and named {share:.1%} of the samples."
     summary += f" Stretches left unnamed: {(~naming.sure).sum()}."

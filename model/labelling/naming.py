@@ -11,7 +11,7 @@ from scipy.sparse import coo_array
 
 from model.arrays import Array
 from model.labelling.spans import Overlaps, Spans
-from model.labelling.tracks import Tracks
+from model.labelling.trajectories import Trajectories
 from model.progress import Progress
 
 ROUNDS = 8
@@ -36,7 +36,7 @@ class Naming:
 
 
 def name_tracks(
-    tracks: Tracks, overlaps: Overlaps, learned: Spans, votes: Array, progress: Progress
+    tracks: Trajectories, overlaps: Overlaps, learned: Spans, votes: Array, progress: Progress
 ) -> Naming:
     """Starts from the votes, and then in turn measures the person and renames the tracks."""
     seconds = tracks.samples[:, None] / tracks.motion.rate
@@ -80,7 +80,7 @@ def _scores(overlaps: Overlaps, spans: Spans, names: Array) -> Array:
     return scores
 
 
-def _best_names(tracks: Tracks, scores: Array) -> Array:
+def _best_names(tracks: Trajectories, scores: Array) -> Array:
     """The names with the highest sum of scores, where no two tracks have one name at one time.
 
     The linear programme has whole solutions nearly everywhere, and a track that it splits stays unnamed.

@@ -19,7 +19,7 @@ def guess_joints(motion: Motion, model: GestaltModel, progress: Progress = silen
     """Joint -> point, from the first frames. The points' names play no part."""
     motion = _without_huddles(motion.cut(0, STEPS))
     nameless = replace(motion, points=tuple(map(str, range(len(motion.points)))))
-    run = Run.single(model, [nameless], RunSettings())
+    run = Run.single(model, [nameless], RunSettings().changed({"stimulus.travel": True}))
     for step, snapshot in enumerate(run.steps(len(motion)), 1):
         slots = snapshot[0].percept.assignment
         progress(step / len(motion), "Looking for the body")

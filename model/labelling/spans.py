@@ -13,7 +13,7 @@ import numpy as np
 from model.arrays import Array
 from model.geometry import distances
 from model.gestalt.body.density import BodyModel
-from model.labelling.tracks import Tracks
+from model.labelling.trajectories import Trajectories
 
 SAMPLE_SECONDS = 1 / 30
 CHUNK = 200  # sampled frames at a time
@@ -36,7 +36,7 @@ class Overlaps:
     variance: Array
 
     @classmethod
-    def of(cls, tracks: Tracks, scale: float) -> Self:
+    def of(cls, tracks: Trajectories, scale: float) -> Self:
         frames = tracks.frames_every(SAMPLE_SECONDS)
         seconds = np.diff(frames, append=len(tracks.motion)) / tracks.motion.rate
         parts = []

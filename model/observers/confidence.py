@@ -1,52 +1,54 @@
 """Reads a soft binding matrix: which dot each joint holds, and how far that can be trusted."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.special import expit
 
 from model.arrays import Array
-from model.gestalt.codes import Gestalt
-from model.settings.gradient import GradientSettings
-from model.stimulus.dots import Dots
+from model.tracking.dots import Dots
 
 BOUND = 0.2  # a weaker binding names no dot
 MEMORY_SECONDS = 0.25
-# Log odds: a constant, then weights of the log mean and the log worst misfit. Fitted on training people
-# whom the models had not learned, in turned, masked, thinned and scrambled displays.
-WEIGHTS = np.array([0.3, 3.05, -5.05])
+CLEAR = 0.7  # a joint whose dot leads by this much leaves no doubt
+UNDECIDED = 0.6  # the share of the confidence that one undecided joint leaves
 
 
 def strongest(binding: Array) -> Array:
     """Each joint's strongest slot; -1 if that is weak, or if another joint holds it more strongly."""
-    if not binding.shape[-1]:
-        return np.full(binding.shape[:-1], -1)
     slot = binding.argmax(axis=-1)
     mutual = np.take_along_axis(binding.argmax(axis=-2), slot, axis=-1) == np.arange(binding.shape[-2])
     return np.where(mutual & (binding.max(axis=-1) > BOUND), slot, -1)
 
 
+def decidedness(binding: Array, assignment: Array, dots: Array) -> Array:
+    """(trials,) from 0 for a blank matrix, to 1 if as many joints as can each hold a dot clearly."""
+    joints = binding.shape[1]
+    own = binding * (assignment[..., None] == np.arange(binding.shape[2]))
+    others = binding - own
+    column_rival = np.take_along_axis(others.max(axis=1), assignment, axis=1)
+    lead = 1 - np.maximum(others.max(axis=2), column_rival) / (own.sum(axis=2) + 1e-9)  # (trials, joints)
+    clarity = np.sort(np.clip(lead / CLEAR, 0, 1))[:, ::-1]
+    counted = np.arange(joints) < dots[:, None]  # with fewer dots, the other joints are hidden
+    mean = (clarity * counted).sum(axis=1) / np.clip(dots, 1, joints)
+    return mean * UNDECIDED ** ((1 - clarity) * counted).sum(axis=1)
+
+
 class Confidence:
-    """That the whole binding is right: no joint lacks a dot, and none fits much worse than the others."""
+    """That the whole binding is right: it is decided, the dots fit, and none fits much worse."""
 
-    def __init__(self, trials: int) -> None:
-        self._misfit = np.ones((trials, 2))  # running means of the mean and of the worst
+    def __init__(self, trials: int, weights: Sequence[float]) -> None:
+        """The log odds have a constant, and weights for the log of the mean and of the worst error."""
+        self.weights = np.array(weights)
+        self.errors = np.ones((trials, 2))  # running means of the mean and of the worst
 
-    def step(
-        self, dots: Dots, assignment: Array, codes: Gestalt, target: Gestalt, rule: GradientSettings
-    ) -> Array:
-        """`codes` are the slots', and `target` is the joints'."""
+    def step(self, binding: Array, assignment: Array, errors: Array, dots: Dots) -> Array:
+        """`errors` are (trials, joints, slots), of each pair."""
         bound = assignment >= 0
         count = bound.sum(axis=1)
-        if not count.any():
-            return np.zeros(len(count))
-        error, energy = np.zeros(bound.shape), np.full(bound.shape, 1e-9)
-        for name, code in codes.items():
-            own = code.detach().numpy()[np.arange(len(count))[:, None], assignment]
-            expected, weight = target[name].numpy(), getattr(rule, f"{name}_weight")
-            error += weight * np.vecdot(own - expected, own - expected)
-            energy += weight * (np.vecdot(own, own) + np.vecdot(expected, expected))
-        misfit = bound * error / energy  # 0 for a perfect match, 1 for none
-        now = np.stack([misfit.sum(axis=1) / np.maximum(count, 1), misfit.max(axis=1)], axis=1)
+        own = bound * np.take_along_axis(errors, assignment[..., None], axis=2)[..., 0]  # (trials, joints)
+        now = np.stack([own.sum(axis=1) / np.maximum(count, 1), own.max(axis=1)], axis=1)
         share = -np.expm1(-dots.seconds / MEMORY_SECONDS) * (count > 0)
-        self._misfit += share[:, None] * (now - self._misfit)
-        log_odds = WEIGHTS[0] + np.log(self._misfit + 1e-3) @ WEIGHTS[1:]
-        whole = (count > 0) & (count == np.minimum(dots.visible.sum(axis=1), bound.shape[1]))
-        return whole / (1 + np.exp(-log_odds))
+        self.errors += share[:, None] * (now - self.errors)
+        fit = expit(self.weights[0] + np.log(self.errors + 1e-3) @ self.weights[1:])
+        return fit * decidedness(binding, assignment, dots.visible.sum(axis=1))

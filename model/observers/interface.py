@@ -1,13 +1,14 @@
 """What every observer takes and gives."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from model.arrays import Array, Batch
+from model.gestalt.model import GestaltModel
 from model.settings.observer import ObserverSettings
-from model.stimulus.dots import Dots
+from model.tracking.dots import Dots
 
 BODY_SEEN = 0.1  # below this confidence, views say that no body is seen
 SIDEWAYS = np.array([-1, 1, 1])  # mirrors the canonical frame
@@ -44,41 +45,97 @@ class Given(Batch):
 
 @dataclass(frozen=True)
 class Reading(Batch):
-    """What the VAEs and the behaviour module make of a bound, upright body."""
+    """What the VAEs and the behaviour module make of a bound, upright body.
+
+    Actions are indices into the model's. Their number stands for none, so that it names no action by mistake.
+    """
 
     seen: dict[str, Array]  # submodality -> (joints, cells), eqs. 3.13 to 3.15
     expected: dict[str, Array]  # the same, top-down
     latent: dict[str, Array]  # submodality, or "whole" -> (latents,)
     errors: dict[str, Array]  # submodality -> () squared prediction error
     belief: Array  # (actions,) sums to 1 at most; the rest is "none of them"
-    action: Array  # () index into the model's actions; -1 if none fits
-    imagining: Array  # () whether the expectation runs closed-loop
+    action: Array  # () that is seen
+    imagined: Array  # () the action under which the expectation runs closed-loop
+
+    @property
+    def imagining(self) -> Array:
+        return self.imagined < self.belief.shape[-1]
 
 
 @dataclass(frozen=True)
 class Rivals(Batch):
-    """The competing hypotheses, best first. Unused places have weight 0."""
+    """The competing hypotheses or views, best first. Unused places have a weight of 0 and no perspective."""
 
-    weight: Array  # (hypotheses,)
-    assignment: Array  # (hypotheses, joints)
-    perspective: Perspective  # of (hypotheses,)
-    body: Array  # (hypotheses, joints, dims) canonical
+    weight: Array  # (places,)
+    assignment: Array  # (places, joints)
+    perspective: Perspective  # of (places,)
+    posture: Array  # (places, joints, dims) canonical
+    error: Array | None = None  # (places,) of prediction, where that is what they compete by
+
+
+@dataclass(frozen=True)
+class Body(Batch):
+    binding: Array  # (joints, slots) strengths from 0 to 1
+    assignment: Array  # (joints,) the slot bound to each joint; -1 for none
+    perspective: Perspective
+    posture: Array  # (joints, dims) canonical, as the model expects or imagines it; NaN if it has none
+    confidence: Array  # () that the whole binding is right
+    reading: Reading
+    rivals: Rivals | None = None
 
 
 @dataclass(frozen=True)
 class Percept(Batch):
-    binding: Array  # (joints, slots) strengths from 0 to 1
-    assignment: Array  # (joints,) the slot bound to each joint; -1 for none
-    perspective: Perspective
-    body: Array  # (joints, dims) the canonical body that the model expects or imagines; NaN if none
-    confidence: Array  # () that the whole binding is right
-    reading: Reading
-    rivals: Rivals | None = None  # for flat dots, the first two are the mirror readings
+    """The bodies that an observer looks for. One that it does not see has a confidence near 0.
+
+    The properties are those of the first.
+    """
+
+    bodies: tuple[Body, ...]
+
+    @property
+    def binding(self) -> Array:
+        return self.bodies[0].binding
+
+    @property
+    def assignment(self) -> Array:
+        return self.bodies[0].assignment
+
+    @property
+    def perspective(self) -> Perspective:
+        return self.bodies[0].perspective
+
+    @property
+    def body(self) -> Array:
+        """Its posture."""
+        return self.bodies[0].posture
+
+    @property
+    def confidence(self) -> Array:
+        return self.bodies[0].confidence
+
+    @property
+    def reading(self) -> Reading:
+        return self.bodies[0].reading
+
+    @property
+    def rivals(self) -> Rivals | None:
+        return self.bodies[0].rivals
 
 
-class Observer(Protocol):
-    """Built as Observer(model, settings, trials). Dots and percepts lead with an axis of trials."""
+class Observer(ABC):
+    """Dots and percepts lead with an axis of trials."""
 
-    settings: ObserverSettings  # may be replaced between steps
+    def __init__(self, model: GestaltModel, settings: ObserverSettings, trials: int) -> None:
+        self.model = model
+        self.settings = settings  # may be replaced between steps
+        self.trials = trials
 
+    @staticmethod
+    def suits(model: GestaltModel) -> bool:
+        """Whether it can work with that model."""
+        return True
+
+    @abstractmethod
     def step(self, dots: Dots, given: Given) -> Percept: ...

@@ -14,7 +14,7 @@ from model.patterns.directions import direction_code, error_gradient
 from model.patterns.network import STEP, PatternNetwork, cycle_order, successions
 from model.settings.patterns import PatternSettings
 from model.settings.run import RunSettings
-from model.stimulus.dots import Dots
+from model.tracking.dots import Dots
 
 # With less smoothing of the input, the two moments of a stride when both feet are down look alike.
 VELOCITY_TAU = 0.12  # s
@@ -40,12 +40,10 @@ class PatternState:
 
 class PatternFollower:
     def __init__(self, joints: int, settings: PatternSettings, seed: int = 0) -> None:
-        self.network, self.clock, self.seed = PatternNetwork(settings), Clock(STEP), seed
+        self.network = PatternNetwork(settings, seed)
+        self.clock = Clock(STEP)
         self.velocity = np.zeros((joints, 3))
-        self.forget()
-
-    def forget(self) -> None:
-        self.network, self.view = PatternNetwork(self.network.settings, self.seed), np.eye(3)
+        self.view = np.eye(3)
         self.seen = self.generated = np.full_like(self.velocity, np.nan)
         self.replaying = False
         self._history: deque[tuple[int, float]] = deque(maxlen=round(HISTORY / STEP))
@@ -62,7 +60,9 @@ class PatternFollower:
         """Takes one frame, with each joint's slot or -1. Returns each step's winner by number, or 0."""
         posture, velocity = _bound(dots, assignment)
         self.replaying = not (self.network.settings.input and dots.visible.any())
-        winners, seconds, done = [], float(dots.seconds), 0.0
+        winners = []
+        seconds = float(dots.seconds)
+        done = 0.0  # the share of the frame
         for share in self.clock.through(seconds):
             self._smooth(velocity, (share - done) * seconds)
             winners.append(self._tick(posture))
@@ -74,7 +74,8 @@ class PatternFollower:
         self.velocity -= expm1(-seconds / VELOCITY_TAU) * (velocity - self.velocity)
 
     def _tick(self, posture: Array) -> int:
-        network, velocity = self.network, self.velocity @ self.view.T
+        network = self.network
+        velocity = self.velocity @ self.view.T
         self.seen = posture @ self.view.T * (np.nan if self.replaying else 1)
         if self.replaying:
             network.replay()
@@ -119,7 +120,8 @@ class PatternFollower:
 
 def _bound(dots: Dots, assignment: Array) -> tuple[Array, Array]:
     """Each joint's place and velocity against those of the whole body; NaN and 0 where it has no dot."""
-    posture, velocity = np.full((len(assignment), 3), np.nan), np.zeros((len(assignment), 3))
+    posture = np.full((len(assignment), 3), np.nan)
+    velocity = np.zeros((len(assignment), 3))
     joints = np.flatnonzero((assignment >= 0) & dots.visible[assignment])
     if len(joints):
         posture[joints] = 0

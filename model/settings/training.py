@@ -47,6 +47,20 @@ class CodeSettings(Settings):
     )
 
 
+class DeepSettings(Settings):
+    steps: int = setting(
+        0,
+        "Updates of a deeper posture VAE, with which the neural observer binds among clutter. "
+        "0 keeps the thesis's VAE, which trains in seconds.",
+        0,
+        1_000_000,
+        label="Updates of the deep VAE",
+    )
+    hidden: int = setting(384, "Units in each of its hidden layers.", 8, 1024)
+    layers: int = setting(3, "Hidden layers of its encoder.", 1, 8)
+    latent: int = setting(48, "Units in its latent layer.", 2, 256)
+
+
 class TrainingSettings(Settings):
     points: tuple[str, ...] = setting(
         (), "The points to learn. Empty takes the standard joints of a known rig, or else all points."
@@ -78,4 +92,5 @@ class TrainingSettings(Settings):
         label="For the search observer",
     )
     codes: CodeSettings = CodeSettings()
+    deep: DeepSettings = DeepSettings()
     behaviour: BehaviourTraining = BehaviourTraining()

@@ -1,1 +1,1 @@
-"""A motion and a perturbation in; the dots shown, and the truth about them, out."""
+"""A motion and a perturbation in; frames of points, and the truth about them, out."""

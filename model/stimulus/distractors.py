@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.arrays import Array
-from model.stimulus.reel import Reel
+from model.stimulus.playlist import Playlist
 
 MOST = 30
 MARGIN = 0.15  # around the body's box, as a share of its height: about 25 cm
@@ -14,29 +14,26 @@ HERTZ = (0.5, 1.5)
 class Distractors:
     """All are drawn at once, so that adding one leaves the others where they are."""
 
-    def __init__(self, reel: Reel, rng: np.random.Generator) -> None:
-        self.paths = reel.frames.on_spot
-        low, high = reel.box
-        extent, shape = (high - low).max(), (MOST, len(low))
+    def __init__(self, playlist: Playlist, rng: np.random.Generator) -> None:
+        self.paths = playlist.poses.on_spot
+        low, high = playlist.box
+        extent = (high - low).max()
+        shape = (MOST, len(low))
         self.place = rng.uniform(low - MARGIN * extent, high + MARGIN * extent, shape)
         self.swing = SWING * extent * rng.uniform(0.5, 1.5, shape)
         self.pace = 2 * np.pi * rng.uniform(*HERTZ, shape)
         self.phase = rng.uniform(0, 2 * np.pi, shape)
         # Each point of the recording is copied once before any is copied twice.
-        self.copied = np.resize(rng.permutation(reel.present), MOST)
+        self.copied = np.resize(rng.permutation(playlist.present), MOST)
         self.delay = rng.integers(len(self.paths), size=MOST)
-        self.centre = reel.centres[self.copied]
+        self.centre = playlist.centres[self.copied]
 
     def at(self, kind: str, count: int, frame: int, time: float) -> Array:
-        """(2, count, dims) positions and velocities in the canonical frame."""
+        """(count, dims) in the canonical frame."""
         place = self.place[:count]
         if kind == "static":
-            return np.array([place, np.zeros_like(place)])
+            return place
         if kind == "moving":
-            swing, pace = self.swing[:count], self.pace[:count]
-            angle = pace * time + self.phase[:count]
-            return np.array([place + swing * np.sin(angle), swing * pace * np.cos(angle)])
+            return place + self.swing[:count] * np.sin(self.pace[:count] * time + self.phase[:count])
         frames = (frame + self.delay[:count]) % len(self.paths)
-        copies = self.paths[frames, :, self.copied[:count]].swapaxes(0, 1)
-        copies[0] += place - self.centre[:count]
-        return copies
+        return self.paths[frames, self.copied[:count]] + place - self.centre[:count]

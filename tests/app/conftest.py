@@ -44,7 +44,7 @@ def session(until, started_threads):
     """The default run, loaded and paused, with no window."""
     session = Session()
     session.apply(RunSettings())
-    until(lambda: session.moment)
+    until(lambda: session.latest)
     yield session
     session.close()
 
@@ -60,6 +60,6 @@ def window(qtbot, until, started_threads):
     window.start()
     with qtbot.waitExposed(window, timeout=PATIENCE_MS):
         window.show()
-    until(lambda: window.session.moment)
+    until(lambda: window.session.latest)
     yield window
     window.session.close()

@@ -55,7 +55,7 @@ class Strain:
     def check(self):
         assert not self.unexpected, self.unexpected
         assert self.session.worker.isRunning()
-        for percept in self.session.moment.snapshot.percepts.values():
+        for percept in self.session.latest.snapshot.percepts.values():
             assert np.isfinite(percept.binding).all() and 0 <= percept.confidence <= 1
 
     def slide(self):

@@ -7,8 +7,8 @@ import pytest
 
 from app.theme import theme
 from app.views.field import stability
-from app.views.field.readings import mirror_readings
 from model.field.rivalry import AWAY, TOWARD
+from model.observers.rivals import both_depths
 from tests.app.test_window import control, run_on, where
 
 
@@ -18,8 +18,12 @@ def page(window, until):
     window.choose_preset("The bistable walker")
     until(lambda: window.workspace.page_title == "Neural field")
     page = window.workspace.page
-    until(lambda: page.moment and page.moment.snapshot.dots.flat)
+    until(lambda: page.latest and page.latest.snapshot.dots.flat)
     return page
+
+
+def field_state(page):
+    return page.latest.snapshot.followers["field"]
 
 
 def test_the_frame_marks_the_fields_winner_and_switches_are_counted(window, until, page):
@@ -33,15 +37,15 @@ def test_the_frame_marks_the_fields_winner_and_switches_are_counted(window, unti
         )
     assert columns[0] < 0.4 and columns[1] > 0.6
 
-    percept = page.moment.snapshot.percept
-    bodies, rotations = mirror_readings(percept, page.moment.cast)
+    percept = page.latest.snapshot.percept
+    bodies, rotations = both_depths(percept.bodies[0], page.latest.info.points)
     assert rotations[TOWARD, 2, 2] > 0 > rotations[AWAY, 2, 2]
     for rival in (percept.rivals[0], percept.rivals[1]):
         body = bodies[TOWARD if rival.perspective.rotation[2, 2] > 0 else AWAY]
-        assert body == pytest.approx(rival.perspective.to_seen(rival.body), abs=1)
+        assert body == pytest.approx(rival.perspective.to_seen(rival.posture), abs=1)
 
     window.session.change({"field.bias": 0, "field.noise": 0.8})
-    until(lambda: len(page.moment.state.dominance_times) >= 2)
+    until(lambda: len(field_state(page).dominance_times) >= 2)
     assert page.rivalry.bars.opts["height"].sum() == len(page.table()["dominance time (s)"]) >= 2
 
 
@@ -50,7 +54,7 @@ def test_the_analysis_fits_the_pulse_and_follows_the_settings_even_while_paused(
     window.session.change({"field.drive": "idealised", "field.noise": 0, "field.bias": -1.0})
     run_on(window, until, 150)
     until(page.activity.predicted.isVisible)
-    (theta, phi), u = page.activity.predicted.getData(), page.moment.state.u
+    (theta, phi), u = page.activity.predicted.getData(), field_state(page).u
     view, snapshot = np.unravel_index(u.argmax(), u.shape)
     assert np.nanmean(phi) == pytest.approx(view * 15, abs=10)
     assert abs((np.nanmean(theta[: len(theta) // 2]) - snapshot * 9 + 180) % 360 - 180) < 15
@@ -74,7 +78,7 @@ def test_a_slow_analysis_holds_up_neither_steps_nor_pictures(window, until, page
     try:
         for excitation in (5.0, 6.0, 7.0):
             window.session.change({"field.excitation": excitation})
-            until(lambda value=excitation: asked and page.moment.settings.field.excitation == value)
+            until(lambda value=excitation: asked and page.latest.settings.field.excitation == value)
         assert "analysing" in page.status.text
     finally:
         release.set()

@@ -19,8 +19,7 @@ from model.settings.source import ClipSettings
 def test_the_window_gets_the_numbers_of_the_command_line(session, until):
     settings = RunSettings().changed({"seed": 3, "stimulus.noise": 0.5, "stimulus.distractors": 4})
     session.apply(settings)
-    until(lambda: session.moment.settings == settings)
-    session.follow(lambda *_: None)
+    until(lambda: session.latest.settings == settings)
     for _ in range(19):
         session.step()
     until(lambda: session.history.steps == 20)
@@ -29,10 +28,10 @@ def test_the_window_gets_the_numbers_of_the_command_line(session, until):
 
 
 def test_a_change_shows_while_paused_on_the_same_frame(session, until):
-    before = session.moment.snapshot
+    before = session.latest.snapshot
     session.change({"stimulus.size": 2.0})
-    until(lambda: session.moment.snapshot is not before)
-    assert session.moment.snapshot.dots.position == pytest.approx(2 * before.dots.position)
+    until(lambda: session.latest.snapshot is not before)
+    assert session.latest.snapshot.dots.position == pytest.approx(2 * before.dots.position)
 
 
 def test_a_refused_value_is_named_and_changes_nothing(session, qtbot):
@@ -45,30 +44,30 @@ def test_adding_a_clip_keeps_the_history_and_a_slider_moved_meanwhile(session, u
     history = session.history
     session.change({"clips": (*session.settings.clips, ClipSettings(file="jumping_jack"))})
     session.change({"stimulus.rotation_x": 10})
-    until(lambda: session.moment.cast.clips == ("walk", "jumping_jack"))
-    assert session.history is history and session.moment.settings.stimulus.rotation_x == 10
+    until(lambda: session.latest.info.clips == ("walk", "jumping_jack"))
+    assert session.history is history and session.latest.settings.stimulus.rotation_x == 10
 
 
 def test_a_model_without_a_body_gets_the_gradient_observer(session, until):
     session.change({"model": "pendulum", "clips": (ClipSettings(file="pendulum"),)})
-    until(lambda: session.moment.cast.dims == 2)
+    until(lambda: session.latest.info.dims == 2)
     session.change({"observer.kind": "search"})
     assert session.settings.observer.kind == "gradient"
 
 
-def test_a_failing_follower_pauses_the_run_and_spares_the_worker(session, until):
-    class Failing:
-        def step(self, *_):
-            raise GestaltError("cannot follow")
+def test_a_failing_follower_pauses_the_run_and_spares_the_worker(session, until, monkeypatch):
+    def fail(*_):
+        raise GestaltError("cannot follow")
 
+    monkeypatch.setattr("model.followers.PatternFollower.step", fail)
     messages = []
     session.failed.connect(messages.append)
     session.play()
-    session.follow(lambda *_: Failing())
+    session.follow("patterns")
     until(lambda: messages)
     assert messages[0] == "cannot follow" and not session.playing
     steps = session.history.steps
-    session.follow(lambda *_: None)
+    session.follow()
     session.play()
     until(lambda: session.history.steps > steps + 1)
 

@@ -48,7 +48,7 @@ def answer_dialog(window, until, path):
 
 
 def showing(window, *names):
-    return lambda: window.session.moment.cast.clips == names
+    return lambda: window.session.latest.info.clips == names
 
 
 def run_on(window, until, steps):
@@ -77,7 +77,7 @@ def test_a_dragged_slider_makes_the_error_jump_and_recover(window, qtbot, until,
         qtbot.mouseClick(control(window, f"stimulus.rotation_{axis}").reset, LEFT)
     window.menus.actions["open"].trigger()
     answer_dialog(window, until, path)
-    until(lambda: session.moment.settings.clips[0].file == str(path))
+    until(lambda: session.latest.settings.clips[0].file == str(path))
     session.set_pace(4.0, slow_start=False)
     run_on(window, until, 150)
     history, dragged = session.history, session.history.steps
@@ -101,7 +101,7 @@ def test_a_dragged_slider_makes_the_error_jump_and_recover(window, qtbot, until,
 
 
 def test_it_opens_with_the_walker_moving_and_bound(window, until):
-    assert window.session.playing and window.session.settings.observer.kind == "search"
+    assert window.session.playing and window.session.settings.observer.kind == "neural"
     until(lambda: window.workspace.transport.status.text.startswith("15 of 15 joints"))
 
 
@@ -172,13 +172,13 @@ def test_a_model_and_settings_opened_together_both_count(window, until, tmp_path
     assert window.session.settings.model == str(tmp_path / "own.safetensors")
 
 
-def test_a_flat_recording_is_not_opened_edge_on(window, until, tmp_path):
+def test_a_flat_recording_is_opened_as_it_was_filmed(window, until, tmp_path):
     walk = window.session.clips[0].select(window.session.model.points).cut(0, 60)
     save_motion(tmp_path / "flat.csv", replace(walk, positions=walk.positions[..., :2]))
     window.session.change({"stimulus.rotation_y": 90, "stimulus.rotation_z": 20})
     window.opener.open_files([tmp_path / "flat.csv"])
     until(lambda: showing(window, "flat")() and window.session.settings.stimulus.rotation_y == 0)
-    assert window.session.settings.stimulus.rotation_z == 20
+    assert window.session.settings.stimulus.rotation_z == 0
 
 
 def test_the_model_goes_with_what_is_opened(window, until):
@@ -190,15 +190,15 @@ def test_the_model_goes_with_what_is_opened(window, until):
     until(showing(window, "pendulum"))
     assert not control(window, "stimulus.rotation_x").isEnabled()
     window.opener.open_files([WALK])
-    until(lambda: window.session.moment.cast.dims == 3)
-    assert window.session.moment.cast.clips == ("walk",)
+    until(lambda: window.session.latest.info.dims == 3)
+    assert window.session.latest.info.clips == ("walk",)
 
 
 def test_a_typed_value_acts_and_can_be_reset(window, qtbot, until):
     shift = control(window, "stimulus.translation_x")
     shift.box.selectAll()
     qtbot.keyClicks(shift.box, "12.5\r")
-    until(lambda: window.session.moment.snapshot.truth.translation[0] == -12.5)
+    until(lambda: window.session.latest.snapshot.truth.translation[0] == -12.5)
     qtbot.mouseClick(shift.reset, LEFT)
     assert window.session.settings.stimulus.translation_x == 0 and shift.box.text() == "0 cm"
 
@@ -210,10 +210,10 @@ def test_keys_pause_step_and_turn_the_camera(window, qtbot, until):
     qtbot.keyClick(window, Qt.Key.Key_Space)
     assert not session.playing
     session.seek(100)
-    until(lambda: session.moment.snapshot.frame == 100)
+    until(lambda: session.latest.snapshot.frame == 100)
     for key, frame in ((Qt.Key.Key_Right, 101), (Qt.Key.Key_Left, 100), (Qt.Key.Key_Left, 99)):
         qtbot.keyClick(window, key)
-        until(lambda frame=frame: session.moment.snapshot.frame == frame)
+        until(lambda frame=frame: session.latest.snapshot.frame == frame)
     qtbot.keyClicks(window, "-3b")
     camera = session.settings.camera
     assert (session.speed, camera.azimuth, camera.bones) == (0.5, 90, False)
@@ -222,7 +222,7 @@ def test_keys_pause_step_and_turn_the_camera(window, qtbot, until):
 def test_pointing_at_a_cell_lights_up_its_joint(window, qtbot, until):
     page = window.workspace.page
     until(lambda: page.heatmap.chart)
-    grid = page.heatmap.chart.grids["search"]
+    grid = page.heatmap.chart.grids["neural"]
     qtbot.mouseMove(page.heatmap, (grid.bottomLeft() + QPointF(3, -3)).toPoint())
     until(lambda: "right ankle" in [label.text for label in page.stage.canvas.scene.labels])
     assert "Dot: head" in page.heatmap.toolTip()

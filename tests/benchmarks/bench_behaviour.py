@@ -33,4 +33,4 @@ def measure():
 def frame_seconds(model, walk, trials, settings):
     interpreter, apart = Interpreter(model, trials), np.full(trials, 1 / 120)
     frames = np.repeat(walk.positions[:, None], trials, axis=1)
-    return seconds(lambda: [interpreter.read_body(body, apart, settings) for body in frames]) / len(frames)
+    return seconds(lambda: [interpreter.read_posture(body, apart, settings) for body in frames]) / len(frames)

@@ -9,6 +9,7 @@ import sys
 import time
 
 import numpy as np
+from model.stimulus.dots import Dots
 from scipy.spatial.transform import Rotation
 
 from model.gestalt.files import load_model
@@ -20,7 +21,6 @@ from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
 from model.settings.stimulus import StimulusSettings
-from model.stimulus.dots import Dots
 from tests.benchmarks.timing import DATA, Row, duration, seconds
 
 FRAMES = 120

@@ -40,7 +40,7 @@ sys.exit(1)
 
 
 class Pictures(QObject):
-    """Times each picture that the window puts on the screen, with the moment that it shows."""
+    """Times each picture that the window puts on the screen, with the update that it shows."""
 
     def __init__(self, window):
         super().__init__(window)
@@ -52,18 +52,18 @@ class Pictures(QObject):
     def eventFilter(self, watched, event):
         if event.type() != QEvent.Type.UpdateRequest or self._drawn is None:
             return False
-        moment, self._drawn = self._drawn, None
+        latest, self._drawn = self._drawn, None
         watched.event(event)
-        self.shown.append((time.perf_counter(), moment))
+        self.shown.append((time.perf_counter(), latest))
         return True
 
     def stop(self):
         self.window.removeEventFilter(self)
         del self.window.workspace.page.draw
 
-    def _draw(self, draw, page, moment):
-        draw(page, moment)
-        self._drawn = moment
+    def _draw(self, draw, page, latest):
+        draw(page, latest)
+        self._drawn = latest
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def open_window():
 
 
 def settle(window):
-    while window.session.tasks.running or window.session.moment is None:
+    while window.session.tasks.running or window.session.latest is None:
         pause(0.05)
     pause(0.7)
 
@@ -107,7 +107,7 @@ def slider_latency(window):
         start = time.perf_counter()
         slider.setValue(notch)
         wanted = window.session.settings
-        while not (times := [at for at, moment in pictures.shown if moment.settings is wanted]):
+        while not (times := [at for at, latest in pictures.shown if latest.settings is wanted]):
             pause(0.06 + notch % 7 / 200)  # at every phase of the drawing
         delays.append(times[0] - start)
     pictures.stop()

@@ -39,7 +39,7 @@ class Activity:
             pg.PlotCurveItem(pen=pg.mkPen(colour, width=width, style=style), connect="finite", antialias=True)
             for colour, width, style in (
                 (theme().text, 1, Qt.PenStyle.DotLine),
-                (theme().series[2], 1.5, Qt.PenStyle.DashLine),
+                (theme().series[3], 1.5, Qt.PenStyle.DashLine),
                 (theme().text, 1.5, Qt.PenStyle.SolidLine),
             )
         )

@@ -1,13 +1,11 @@
 """The neural field, its rival readings of the dots, and its stability."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.controls.form import Section
 from app.controls.widgets import ElidedLabel, packed
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.session import Session
 from app.views.diagrams import add_row
 from app.views.field.activity import Activity
@@ -17,11 +15,9 @@ from app.views.field.stability import Analyst, Roots, verdict
 from app.views.page import Page
 from app.views.plots import make_board
 from model.arrays import Array
-from model.field.follower import SAMPLE, FieldFollower, FieldState, at_rest
+from model.field.follower import SAMPLE, FieldState, at_rest
 from model.field.rivalry import TOWARD
 from model.field.stability import analysed_settings
-from model.gestalt.model import GestaltModel
-from model.motion.motion import Motion
 from model.settings.run import RunSettings
 
 SECTIONS = {  # title: whether it is open at first, and its settings
@@ -34,12 +30,13 @@ ONLY_FOR = {"field.learned_from": "dots", "field.play": "idealised", "field.cycl
 
 class FieldPage(Page):
     title = "Neural field"
+    followers = ("field",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.activity, self.readings, self.rivalry, self.roots = Activity(), Readings(), Rivalry(), Roots()
         self.analyst, self.status, self.board = Analyst(session.tasks), ElidedLabel(), make_board()
-        self.moment: Moment | None = None
+        self.latest: RunUpdate | None = None
         self.analyst.answered.connect(self._redraw)
         add_row(self.board, {self.activity.plot: 1, self.readings.plot: 1}, 3)
         add_row(self.board, {self.rivalry.course: 2, self.rivalry.histogram: 1, self.roots.plot: 1}, 2)
@@ -56,23 +53,20 @@ class FieldPage(Page):
         self._offer_what_applies()
         return list(self.sections)
 
-    @staticmethod
-    def follower(model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> FieldFollower:
-        return FieldFollower(clips, model.points, settings)
-
-    def draw(self, moment: Moment) -> None:
-        self.moment, state = moment, moment.state
+    def draw(self, latest: RunUpdate) -> None:
+        self.latest = latest
+        state = latest.snapshot.followers["field"]
         self.analyst.ask(analysed_settings(self.session.settings.field, state.cycle))
-        self.activity.draw(state, self._predicted_edge(state, moment.settings))
-        self.readings.draw(moment)
+        self.activity.draw(state, self._predicted_edge(state, latest.settings))
+        self.readings.draw(latest)
         self.rivalry.draw(state)
         self.roots.draw(self.analyst)
         self.status.show_text(f"{_seeing(state)} · {verdict(self.analyst)}")
 
     def table(self) -> dict[str, Array]:
-        if self.moment is None:
+        if self.latest is None:
             return {}
-        state, pulse = self.moment.state, self.analyst.pulse
+        state, pulse = self.latest.snapshot.followers["field"], self.analyst.pulse
         roots = pulse.growths if pulse else np.empty(0)
         return {
             "time (s)": SAMPLE * np.arange(1 - len(state.history), 1),
@@ -106,8 +100,8 @@ class FieldPage(Page):
 
     def _redraw(self) -> None:
         """The run may be paused, and nothing else would then show the answer."""
-        if self.moment is not None and self.isVisible():
-            self.draw(self.moment)
+        if self.latest is not None and self.isVisible():
+            self.draw(self.latest)
 
 
 def _seeing(state: FieldState) -> str:

@@ -4,14 +4,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsRectItem
 
-from app.moment import Cast, Moment
+from app.run_info import RunInfo
+from app.run_update import RunUpdate
 from app.theme import theme
 from app.views.diagrams import Caption, make_picture
 from app.views.skeleton import SkeletonItem, flatten
 from model.arrays import Array
 from model.field.rivalry import AWAY, NEITHER, TOWARD
-from model.motion.canonical import mirrored
 from model.observers.interface import BODY_SEEN, Percept
+from model.observers.rivals import both_depths
 
 TIP = (
     "Flat dots fit two bodies, which are mirror images in depth, with left and right exchanged. "
@@ -22,15 +23,6 @@ NAMES = {TOWARD: "toward you", AWAY: "away from you"}
 PLACES = np.array([[-0.72, 0.04], [0.72, 0.04]])  # in body heights
 ELEVATION = 25.0
 ARROW = np.array([[0, 0, 0], [0, 0, 0.34], [-0.05, 0, 0.25], [0, 0, 0.34], [0.05, 0, 0.25]])
-
-
-def mirror_readings(percept: Percept, cast: Cast) -> tuple[Array, Array]:
-    """Both bodies where the dots are, (2, joints, 3), and their rotations: toward the viewer, then away."""
-    views = [percept.perspective, percept.perspective.mirrored()]
-    bodies = [percept.body, mirrored(percept.body, cast.points)]
-    order = np.argsort([-view.rotation[2, 2] for view in views], kind="stable")
-    seen = np.array([view.to_seen(body) for view, body in zip(views, bodies, strict=True)])
-    return seen[order], np.array([view.rotation for view in views])[order]
 
 
 class Readings:
@@ -48,28 +40,28 @@ class Readings:
         Caption(self.plot, 0, -0.72, "the flat dots")
         self.marked = NEITHER
 
-    def draw(self, moment: Moment) -> None:
-        dots, percept = moment.snapshot.dots, moment.snapshot.percept
+    def draw(self, latest: RunUpdate) -> None:
+        dots, percept = latest.snapshot.dots, latest.snapshot.percept
         flat = dots.position[dots.visible, :2]
         self.dots.setData(pos=PLACES.mean(axis=0) + _fitted(flat) * 0.9 if len(flat) else flat)
 
-        bodily = moment.cast.dims == 3 and percept.confidence >= BODY_SEEN and np.isfinite(percept.body).all()
-        self.marked = moment.state.winner if bodily else NEITHER
+        bodily = latest.info.dims == 3 and percept.confidence >= BODY_SEEN and np.isfinite(percept.body).all()
+        self.marked = latest.snapshot.followers["field"].winner if bodily else NEITHER
         for item in (self.bodies, self.arrows):
             item.setVisible(bool(bodily))
         for reading, caption in enumerate(self.captions):
-            caption.setText(NAMES[reading] if bodily else "no body seen" if moment.cast.dims == 3 else "")
+            caption.setText(NAMES[reading] if bodily else "no body seen" if latest.info.dims == 3 else "")
         self.frame.setVisible(self.marked != NEITHER)
         if self.marked != NEITHER:
             self.frame.setPen(pg.mkPen(theme().series[self.marked], width=2))
             self.frame.setPos(*PLACES[self.marked])
         if bodily:
-            self._draw_bodies(percept, moment.cast)
+            self._draw_bodies(percept, latest.info)
 
-    def _draw_bodies(self, percept: Percept, cast: Cast) -> None:
-        seen, rotations = mirror_readings(percept, cast)
+    def _draw_bodies(self, percept: Percept, info: RunInfo) -> None:
+        seen, rotations = both_depths(percept.bodies[0], info.points)
         opacity = [1.0 if self.marked in (reading, NEITHER) else 0.4 for reading in NAMES]
-        self.bodies.set_bodies(cast, PLACES[:, None] + flatten(_fitted(seen), 0, ELEVATION), opacity)
+        self.bodies.set_bodies(info, PLACES[:, None] + flatten(_fitted(seen), 0, ELEVATION), opacity)
         arrows = PLACES[:, None] + flatten((ARROW - [0, 0.58, 0]) @ rotations, 0, ELEVATION)
         self.arrows.setData(*np.vstack([arrows[0], [np.nan, np.nan], arrows[1]]).T)
 

@@ -1,13 +1,11 @@
 """The pattern network as it learns, replays and turns the view."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.controls.form import Section
 from app.controls.widgets import ElidedLabel, packed, quiet_button
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.session import Session
 from app.views.diagrams import by_share
 from app.views.page import Page
@@ -16,16 +14,14 @@ from app.views.patterns.ring import Ring
 from app.views.plots import make_board
 from model.arrays import Array
 from model.geometry import degrees_between
-from model.gestalt.model import GestaltModel
-from model.motion.motion import Motion
-from model.patterns.follower import PatternFollower, PatternState
-from model.settings.run import RunSettings
+from model.patterns.follower import PatternState
 
 CONTROLS = "input learning threshold margin chance turning"
 
 
 class PatternsPage(Page):
     title = "Patterns"
+    followers = ("patterns",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -48,19 +44,15 @@ class PatternsPage(Page):
     def controls(self) -> list[QWidget]:
         section = Section("Pattern network", self.session, [f"patterns.{name}" for name in CONTROLS.split()])
         tip = "Forgets every pattern, and the turn of the view. The observer goes on."
-        self.forget = quiet_button("Forget the patterns", "reset", tip, self._forget)
+        self.forget = quiet_button("Forget the patterns", "reset", tip, self.session.forget_patterns)
         section.addWidget(self.forget)
         return [section]
 
-    @staticmethod
-    def follower(model: GestaltModel, clips: Sequence[Motion], settings: RunSettings) -> PatternFollower:
-        return PatternFollower(len(model.points), settings.patterns, settings.seed)
-
-    def draw(self, moment: Moment) -> None:
-        self.state = moment.state
-        self.ring.draw(moment.state, moment.cast, bool(moment.snapshot.dots.flat))
-        self.charts.draw(moment.state, self.session.settings.patterns.threshold)
-        self.status.show_text(_summary(moment.state, moment.settings.patterns.learning))
+    def draw(self, latest: RunUpdate) -> None:
+        self.state = state = latest.snapshot.followers["patterns"]
+        self.ring.draw(state, latest.info, bool(latest.snapshot.dots.flat))
+        self.charts.draw(state, self.session.settings.patterns.threshold)
+        self.status.show_text(_summary(state, latest.settings.patterns.learning))
 
     def table(self) -> dict[str, Array]:
         if self.state is None:
@@ -68,9 +60,6 @@ class PatternsPage(Page):
         time, place, match = self.state.history.T
         rows = {f"after pattern {number}": row for number, row in enumerate(self.state.successions, 1)}
         return {"time (s)": time, "winner": place + 1, "match": match, **rows}
-
-    def _forget(self) -> None:
-        self.session.tell_follower(PatternFollower.forget)
 
 
 def _summary(state: PatternState, learning: bool) -> str:

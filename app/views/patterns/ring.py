@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
-from app.moment import Cast
+from app.run_info import RunInfo
 from app.theme import theme
 from app.views.diagrams import Caption, make_picture
 from app.views.skeleton import SkeletonItem, flatten
@@ -30,14 +30,14 @@ class Ring:
         self.numbers: list[pg.TextItem] = []
         self._count = 0
 
-    def draw(self, state: PatternState, cast: Cast, flat: bool) -> None:
+    def draw(self, state: PatternState, info: RunInfo, flat: bool) -> None:
         count, bodies = len(state.postures), np.array([*state.postures, state.seen, state.generated])
-        bodies = flatten(bodies, azimuth=0 if flat or cast.dims == 2 else 60)
+        bodies = flatten(bodies, azimuth=0 if flat or info.dims == 2 else 60)
         bodies /= 2 * np.fmax.reduce(abs(bodies[:count]), axis=None, initial=1e-9) if count else np.nan
         places, height = _places(count), min(GREATEST_HEIGHT, 5.5 / max(count, 1))
         opacity = np.where(np.arange(count) == state.winner, 1.0, 0.55)
-        self.patterns.set_bodies(cast, places[:, None] + height * bodies[:count], opacity)
-        self.middle.set_bodies(cast, MIDDLE[:, None] + MIDDLE_HEIGHT * bodies[count:])
+        self.patterns.set_bodies(info, places[:, None] + height * bodies[:count], opacity)
+        self.middle.set_bodies(info, MIDDLE[:, None] + MIDDLE_HEIGHT * bodies[count:])
 
         self.halo.setVisible(state.winner is not None)
         if state.winner is not None:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.controls.widgets import Choice, packed, plain_label, plain_tip, spoken
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.theme import theme
 from app.views.stage.raster import paint_labels
 from app.views.stage.scene import Label
@@ -67,14 +67,14 @@ class Codes(QWidget):
         column.addLayout(row)
         column.addWidget(self.bars)
 
-    def draw(self, moment: Moment) -> None:
-        if moment.cast.points != self._points:
-            self._points = moment.cast.points
+    def draw(self, latest: RunUpdate) -> None:
+        if latest.info.points != self._points:
+            self._points = latest.info.points
             self.joint.clear()
             self.joint.addItems([spoken(point) for point in self._points])
             self.joint.setCurrentIndex(len(self._points) - 1)
-        reading, joint = moment.snapshot.percept.reading, self.joint.currentIndex()
-        pooled = bool(moment.cast.pooled_cells)  # one faint code for all points
+        reading, joint = latest.snapshot.percept.reading, self.joint.currentIndex()
+        pooled = bool(latest.info.pooled_cells)  # one faint code for all points
         self.joint.setHidden(pooled)
         self.bars.top = max(float(reading.seen["posture"].max()), 0.01) if pooled else 1.0
         self.bars.codes = {

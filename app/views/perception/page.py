@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 from app.controls.form import Section
 from app.controls.observer import ImaginationSection, ObserverSection
 from app.controls.widgets import packed
-from app.moment import Moment
 from app.preferences import preferences
+from app.run_update import RunUpdate
 from app.session import Session
 from app.views.page import Page
 from app.views.perception.codes import Codes
@@ -31,25 +31,25 @@ class PerceptionPage(Page):
         column = packed(QVBoxLayout(scenes), 2)
         column.addWidget(self.stage, 1)
         column.addWidget(self.codes_fold)
-        charts = _splitter("charts", Qt.Orientation.Vertical, {self.heatmap: 400, self.timeline: 600})
+        charts = _splitter("charts", Qt.Orientation.Vertical, {self.heatmap: 460, self.timeline: 540})
         layout = packed(QVBoxLayout(self))
         layout.addWidget(_splitter("perception", Qt.Orientation.Horizontal, {scenes: 1120, charts: 880}))
 
     def controls(self) -> list[QWidget]:
         return [ImaginationSection(self.session), ObserverSection(self.session)]
 
-    def draw(self, moment: Moment) -> None:
-        self.heatmap.setHidden(bool(moment.cast.pooled_cells))
+    def draw(self, latest: RunUpdate) -> None:
+        self.heatmap.setHidden(bool(latest.info.pooled_cells))
         for view in (self.stage, self.heatmap, self.timeline, self.codes):
             if view.isVisible():
-                view.draw(moment)
+                view.draw(latest)
 
     def views(self) -> dict[str, QWidget]:
         views = {"Scene": self.stage, "Binding": self.heatmap, "Plots": self.timeline, "Codes": self.codes}
         return {name: view for name, view in views.items() if view.isVisible()}
 
     def _point(self, pointed: tuple[int, int] | None) -> None:
-        self.stage.director.pointed = pointed
+        self.stage.builder.pointed = pointed
 
 
 def _splitter(name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:

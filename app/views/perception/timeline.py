@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.controls.widgets import packed, spoken
 from app.history import History
-from app.moment import Moment
+from app.run_update import RunUpdate
 from app.theme import theme
-from app.views.perception.traces import Lanes, Series, Traces
+from app.views.perception.traces import TEXT, Lanes, Series, Traces
 from app.views.plots import make_board, make_plot
+from app.views.stage.raster import pixel_font
 
 SPANS = (60, 240, 600, 1200, 2400, 6000, 24_000, 72_000, 280_000)  # steps across a plot
 USUAL_SPAN = 1200
 MARGIN = 0.04  # of a plot's height, so that a curve at 0 clears the axis
+LANE_NAMES = 66  # pixels beside the right-hand plots, for the names of the actions
 HEADROOM = 0.2  # for the legend and the names of marks
 
 # name: title, the least top of its axis, and meaning
@@ -73,23 +75,28 @@ class Timeline(QWidget):
         for place, (name, (title, _, meaning)) in enumerate(PLOTS.items()):
             last_row = place >= len(PLOTS) - 2
             plot = self.plots[name] = make_plot(title, tip=meaning)
-            plot.getAxis("left").setWidth(32)
+            plot.getAxis("left").setWidth(LANE_NAMES if place % 2 else 32)
             plot.getAxis("bottom").setStyle(showValues=last_row, tickLength=3 * last_row)
             self.traces[name] = Lanes() if name == "belief" else Traces(names_marks=name == "fbe")
             plot.addItem(self.traces[name])
             self.board.addItem(plot, *divmod(place, 2))
-        self.plots["belief"].getAxis("left").setTicks([[]])
-        for row, share in enumerate((10, 10, 13)):
+        names = self.plots["belief"].getAxis("left")
+        names.setStyle(
+            tickLength=0, tickFont=pixel_font(TEXT), hideOverlappingLabels=False, textFillLimits=[]
+        )
+        self.board.ci.layout.setColumnStretchFactor(0, 10)
+        self.board.ci.layout.setColumnStretchFactor(1, 11)
+        for row, share in enumerate((10, 10, 16)):
             self.board.ci.layout.setRowStretchFactor(row, share)
         self._tops: dict[str, float] = {}
         self._checked, self._turned = 0, 0
 
-    def draw(self, moment: Moment) -> None:
-        history, steps = moment.history, moment.history.steps
+    def draw(self, latest: RunUpdate) -> None:
+        history, steps = latest.history, latest.history.steps
         span = next((span for span in SPANS if span >= min(steps, self.longest)), SPANS[-1])
         start = max(0, math.ceil((steps - span) / (span // 4))) * (span // 4)
         for name, traces in self.traces.items():
-            series, old = self._series(name, moment), traces.area
+            series, old = self._series(name, latest), traces.area
             same = (history, series, start, span) == (traces.history, traces.series, old.left(), old.width())
             top = self._tops[name] if same else PLOTS[name][1]
             if name not in ("confidence", "belief"):
@@ -99,7 +106,9 @@ class Timeline(QWidget):
             area = QRectF(start, -MARGIN * top, span, top * (1 + MARGIN + HEADROOM))
             if area != old:
                 self._set_axes(name, area, top)
-            traces.show_history(history, steps, series, area, self._note(name, moment))
+            traces.show_history(history, steps, series, area, self._note(name, latest))
+            if isinstance(traces, Lanes) and not same:
+                self.plots[name].getAxis("left").setTicks([traces.names()])
         self._checked = steps
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -122,32 +131,35 @@ class Timeline(QWidget):
             [[(first, f"step {first:.0f}"), *((at, f"{at:.0f}") for at in later)]]
         )
 
-    def _series(self, name: str, moment: Moment) -> tuple[Series, ...]:
-        kinds, colours = list(moment.snapshot.percepts), theme()
-        if name in ABOUT_BINDING and moment.cast.pooled_cells:
+    def _series(self, name: str, latest: RunUpdate) -> tuple[Series, ...]:
+        kinds, colours = list(latest.snapshot.percepts), theme()
+        if name in ABOUT_BINDING and latest.info.pooled_cells:
             return ()
         if name == "belief":
             return tuple(
-                Series(f"{kind}.belief.{action}", colours.observer(kind), spoken(action) * (kind == kinds[0]))
-                for action in moment.cast.actions
-                for kind in kinds
+                Series(f"{kind}.belief.{action}", colours.observer(place), spoken(action) * (place == 0))
+                for action in latest.info.actions
+                for place, kind in enumerate(kinds)
             )
         if name == "error":
             return tuple(
                 Series(f"{kind}.error.{part}", colour, part * (kind == kinds[0]), kind != kinds[0])
                 for kind in kinds
-                for part, colour in zip(SUBMODALITIES, colours.series[2:], strict=False)
-                if part in moment.snapshot.percept.reading.errors
+                for part, colour in zip(SUBMODALITIES, colours.series[3:], strict=False)
+                if part in latest.snapshot.percept.reading.errors
             )
         legend = len(kinds) > 1 and name == "od"
-        return tuple(Series(f"{kind}.{name}", colours.observer(kind), kind * legend) for kind in kinds)
+        return tuple(
+            Series(f"{kind}.{name}", colours.observer(place), kind * legend)
+            for place, kind in enumerate(kinds)
+        )
 
-    def _note(self, name: str, moment: Moment) -> str:
-        if name == "belief" and not moment.cast.actions:
+    def _note(self, name: str, latest: RunUpdate) -> str:
+        if name == "belief" and not latest.info.actions:
             return "this model knows no actions"
-        if name in ABOUT_BINDING and moment.cast.pooled_cells:
+        if name in ABOUT_BINDING and latest.info.pooled_cells:
             return "nothing to bind"
-        if name in ("fbe", "od", "td") and not moment.snapshot.truth.known:
+        if name in ("fbe", "od", "td") and not latest.snapshot.truth.known:
             return "no truth for these dots"
         return ""
 

@@ -18,6 +18,7 @@ from model.arrays import Array
 
 BINS = 150  # across the plot; each keeps its lowest and its highest value
 FEWEST_LANES = 5  # fewer are no wider
+LONGEST_NAME = 12  # letters, of a lane
 TEXT = 10  # pixels
 
 
@@ -126,7 +127,7 @@ class Lanes(Traces):
             return
         pixels = np.empty((len(bins), len(bins[0]), 4), np.uint8)
         pixels[..., :3] = 255 * np.array([rgb(series.colour) for series in self.series])[:, None]
-        pixels[..., 3] = 150 * np.clip(np.nan_to_num(np.fmax.reduce(bins, axis=2)), 0, 1)
+        pixels[..., 3] = 220 * np.clip(np.nan_to_num(np.fmax.reduce(bins, axis=2)), 0, 1)
         image = QImage(
             pixels[::-1].tobytes(), pixels.shape[1], len(pixels), QImage.Format.Format_RGBA8888
         ).copy()
@@ -137,14 +138,13 @@ class Lanes(Traces):
         """The share of the height that the lanes take."""
         return min(1.0, sum(bool(series.legend) for series in self.series) / FEWEST_LANES)
 
-    def _labels(self, box: QRectF) -> list[Label]:
+    def names(self) -> list[tuple[float, str]]:
+        """Each lane's height and name, for the axis."""
         names = [series.legend for series in self.series if series.legend]
-        if not names:
-            return super()._labels(box)
-        height = box.height() * self._filled() / len(names)
+        height = self.area.height() * self._filled() / max(len(names), 1)
         return [
-            Label(
-                box.left() + 4, box.top() + (row + 0.5) * height, name, theme().text, min(TEXT, height), LEFT
-            )
-            for row, name in enumerate(names)
+            (self.area.bottom() - (row + 0.5) * height, name[:LONGEST_NAME]) for row, name in enumerate(names)
         ]
+
+    def _labels(self, box: QRectF) -> list[Label]:
+        return [] if self.series else super()._labels(box)

@@ -1,1 +1,1 @@
-"""The 3D views. A director turns a snapshot into a scene, which OpenGL or QPainter draws."""
+"""The 3D views. A builder turns a snapshot into a scene, which OpenGL or QPainter draws."""

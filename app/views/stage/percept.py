@@ -1,121 +1,148 @@
-"""What one observer sees and understands."""
+"""What one observer sees and understands. All that is drawn is its state in this very step."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from app.controls.widgets import spoken
-from app.verdict import action_name, sees_body, wrong_joints
-from app.views.stage.bonds import Bonds
+from app.summary import action_name, is_seen, wrong_joints
+from app.views.stage.drawing import NOTHING, Drawing, split
 from app.views.stage.panel import Panel
-from app.views.stage.shot import NOTHING, Shot, split
 from model.arrays import Array
-from model.observers.interface import Rivals
+from model.observers.interface import Body
+from model.observers.rivals import both_depths
 
 ORIGIN = np.zeros((1, 2))
+FILLED_IN = 0.3  # the strength with which a joint without a dot is drawn, where the body is expected
 
 
 class PerceptPanels:
-    def __init__(self, shot: Shot, kind: str, bonds: Bonds) -> None:
-        self.shot, self.kind, self.bonds = shot, kind, bonds
-        self.dots, self.percept, self.cast = shot.snapshot.dots, shot.snapshot.percepts[kind], shot.cast
+    def __init__(self, drawing: Drawing, kind: str, trail: Sequence[Array]) -> None:
+        self.drawing, self.kind, self.trail = drawing, kind, trail
+        self.dots, self.info = drawing.snapshot.dots, drawing.info
+        self.bodies = drawing.snapshot.percepts[kind].bodies
+        self.body = self.bodies[0]  # the one that is understood, and scored
 
     def draw(self, row: QRectF, seen: bool, understood: bool) -> None:
-        readings = self.percept.rivals if self.dots.flat and self.dots.visible.any() else None
-        boxes = split(row, seen + understood * (1 if readings is None else 2))
+        ambiguous = bool(self.dots.flat and self.dots.visible.any() and self.body.rivals)
+        boxes = split(row, seen + understood * (1 + ambiguous))
         if seen:
             self._seen(boxes.pop(0))
         if not understood:
             return
-        if readings is not None:
-            self._mirror_readings(boxes, readings)
-        elif self.cast.pooled_cells:
+        if ambiguous:
+            self._mirror_images(boxes)
+        elif self.info.pooled_cells:
             self._understood_ink(boxes[0])
         else:
             self._understood(boxes[0])
 
     def _seen(self, box: QRectF) -> None:
-        dots, ink = self.dots, bool(self.cast.pooled_cells)
-        followed = np.concatenate([dots.position, self.cast.pooled_cells]) if ink else dots.position
-        panel = self.shot.panel(box, f"seen {self.kind}", followed, bool(dots.flat))
-        note = "the ink, as dots" if ink else "the dots, as they are bound"
-        panel.caption("Seen", "flat dots, with no depth" if dots.flat else note)
-        panel.compass(2 if dots.flat else self.cast.dims)
+        dots, info, bones = self.dots, self.info, self.drawing.camera.bones
+        ink = bool(info.pooled_cells)
+        followed = np.concatenate([dots.position, info.pooled_cells]) if ink else dots.position
+        panel = self.drawing.room(box, followed, bool(dots.flat))
+        panel.caption("Seen", self._display())
+        panel.compass(2 if dots.flat else info.dims)
         if not dots.visible.any():
             panel.announce("No dots")
-        if self.cast.dims == 2 and not ink:
-            panel.trails(np.array(self.bonds.trail))
-        if self.cast.hangs and self.shot.camera.bones:
-            self._rod(panel, self.percept.perspective.to_seen(ORIGIN)[0], dots.position)
-        self._dots(panel, dots.position, bones=self.shot.camera.bones and not ink)
+        if info.dims == 2 and not ink:
+            panel.trails(self.trail)
+        if not bones or ink:
+            panel.dots(dots.position, self.drawing.theme.text)
+        else:
+            panel.dots(dots.position, self.drawing.theme.muted, 0.85)
+            for body in self.bodies:
+                pivot = body.perspective.to_seen(ORIGIN)[0] if info.hangs else None
+                self._bones(panel, body, dots.position, body.perspective.to_seen(body.posture), pivot)
+        self._ring_pointed(panel, dots.position)
+
+    def _display(self) -> str:
+        if self.info.pooled_cells:
+            return "the ink, as dots"
+        if self.dots.flat:
+            return "flat dots, with no depth"
+        if self.info.dims == 2:
+            return "the dots, as they are bound"
+        if self.info.travels:
+            return "as recorded in the room"
+        return (
+            "put on the spot by its named hips" if self.drawing.snapshot.truth.known else "kept on the spot"
+        )
 
     def _understood(self, box: QRectF) -> None:
-        percept, present = self.percept, self.dots.visible.any()
-        imagining, sure = bool(percept.reading.imagining), sees_body(percept)
-        groping = percept.rivals is None and present  # the gradient observer's failures are worth seeing
-        panel = self.shot.panel(
-            box, f"understood {self.kind}", percept.body if imagining or sure or groping else NOTHING
-        )
+        body, drawing = self.body, self.drawing
+        imagining, expects = bool(body.reading.imagining), np.isfinite(body.posture).any()
+        panel = drawing.panel(box, f"understood {self.kind}", body.posture if expects else NOTHING)
         note = (
-            "turned back, on the expected body"
-            if sure or not groping
-            else "unsure that these dots are a body"
+            "turned back, on the expected body" if is_seen(body) or not expects else "not yet sure of a body"
         )
         if imagining:
-            note = f"imagined: {action_name(percept, self.cast) or 'no known action'}"
-        alone = len(self.shot.snapshot.percepts) == 1
+            note = f"imagined: {action_name(body.reading.imagined, self.info)}"
+        alone = len(drawing.snapshot.percepts) == 1
         panel.caption("Understood" if alone else f"{self.kind.capitalize()} observer", note)
-
-        if not (imagining or sure or groping or self.bonds.body_shows):
+        if not expects:
             panel.announce("No body seen")
             return
-        panel.ghost(percept.body, max(imagining, self.bonds.presence, 0.5 * groping))
-        if imagining and not present:
-            panel.figure(percept.body)
-        turned_back = percept.perspective.to_canonical(self.dots.position)
-        if self.cast.hangs:
-            self._rod(panel, ORIGIN[0], turned_back)
-        self._dots(panel, turned_back, bones=True)
-        if self.shot.pointed and (joint := self.shot.pointed[0]) < len(self.cast.points):
-            panel.ring(percept.body[[joint]], self.shot.theme.accent)
-            panel.name(percept.body[[joint]], [spoken(self.cast.points[joint])], self.shot.theme.text)
+
+        panel.ghost(body.posture, max(imagining, 0.5 + 0.5 * float(body.confidence)))
+        if not self.dots.visible.any():
+            panel.figure(body.posture)
+        turned_back = body.perspective.to_canonical(self.dots.position)
+        panel.dots(turned_back, drawing.theme.muted, 0.85)
+        self._bones(panel, body, turned_back, body.posture, ORIGIN[0] if self.info.hangs else None)
+        self._ring_pointed(panel, turned_back)
+        if drawing.pointed and (joint := drawing.pointed[0]) < len(self.info.points):
+            panel.ring(body.posture[[joint]], drawing.theme.accent)
+            panel.name(body.posture[[joint]], [spoken(self.info.points[joint])], drawing.theme.text)
 
     def _understood_ink(self, box: QRectF) -> None:
         """Dots without identities, such as a digit's. There is nothing to bind, only a whole to turn."""
-        cells = np.array(self.cast.pooled_cells)
-        panel = self.shot.panel(box, "understood", cells)
+        cells, theme = np.array(self.info.pooled_cells), self.drawing.theme
+        panel = self.drawing.panel(box, "understood", cells)
         panel.caption("Understood", "turned back, on the expected ink")
-        expected = np.nan_to_num(self.percept.reading.expected["posture"][0])
-        panel.dots(cells, self.shot.theme.accent, 2.4, 0.5 * (expected / max(expected.max(), 1e-6)) ** 2)
-        self._dots(panel, self.percept.perspective.to_canonical(self.dots.position), bones=False)
+        expected = np.nan_to_num(self.body.reading.expected["posture"][0])
+        panel.dots(cells, theme.accent, 2.4, 0.5 * (expected / max(expected.max(), 1e-6)) ** 2)
+        panel.dots(self.body.perspective.to_canonical(self.dots.position), theme.text)
 
-    def _mirror_readings(self, boxes: list[QRectF], rivals: Rivals) -> None:
+    def _mirror_images(self, boxes: list[QRectF]) -> None:
         """The two bodies that cast the same flat dots, in the room. The one that faces us is first."""
-        facing = rivals.perspective.rotation[:2, 2, 2]
-        bodies = rivals.perspective[:2].to_seen(rivals.body[:2])
-        for place, (box, rival) in enumerate(zip(boxes, np.argsort(-facing), strict=False), 1):
-            shows = self.bonds.body_shows and np.isfinite(bodies[rival]).any()
-            panel = self.shot.panel(box, f"reading {place}", bodies[rival] if shows else NOTHING)
-            way = "toward you" if facing[rival] > 0 else "away"
-            panel.caption(f"Reading {place}", f"facing {way} · {rivals.weight[rival]:.0%}" if shows else "")
-            if shows:
-                panel.figure(bodies[rival], self.bonds.presence)
+        seen = is_seen(self.body)
+        bodies, rotations = both_depths(self.body, self.info.points)
+        for place, (box, body, rotation) in enumerate(zip(boxes, bodies, rotations, strict=True), 1):
+            panel = self.drawing.panel(box, f"reading {place} {self.kind}", body if seen else NOTHING)
+            panel.caption(f"Reading {place}", _facing(rotation) if seen else "")
+            if seen:
+                panel.figure(body)
             else:
                 panel.announce("No body seen")
 
-    def _rod(self, panel: Panel, pivot: Array, dots: Array) -> None:
-        if (slot := self.percept.assignment[0]) >= 0:
-            panel.rod(pivot, dots[slot], self.bonds.strength[0])
+    def _bones(self, panel: Panel, body: Body, dots: Array, expected: Array, pivot: Array | None) -> None:
+        """As strong as the binding. A body that is seen keeps its bones through joints without a dot."""
+        slots = body.assignment
+        bound = slots >= 0
+        strength = body.binding[np.arange(len(slots)), slots] * bound
+        filled_in = ~bound & is_seen(body)
+        joints = np.where(bound[:, None], dots[slots], np.where(filled_in[:, None], expected, np.nan))
+        if pivot is not None and bound[0]:
+            panel.rod(pivot, joints[0], strength[0])
+        wrong = wrong_joints(self.drawing.snapshot, self.kind, self.info) & (body is self.body)
+        panel.figure(joints, np.where(filled_in, FILLED_IN, strength), wrong & bound, hollow=filled_in)
+        if not self.info.bones or self.info.dims == 2:  # no shape tells these joints apart
+            named = np.where(strength[:, None] > 0.5, joints, np.nan)
+            panel.name(named, [spoken(point) for point in self.info.points], self.drawing.theme.muted)
 
-    def _dots(self, panel: Panel, dots: Array, bones: bool) -> None:
-        shot, slots, strength = self.shot, self.percept.assignment, self.bonds.strength
-        if bones:
-            joints = np.where(slots[:, None] >= 0, dots[slots], np.nan)
-            panel.dots(dots, shot.theme.muted, 0.85)
-            panel.figure(joints, strength, wrong_joints(shot.snapshot, self.kind, self.cast))
-            if not self.cast.bones or self.cast.dims == 2:  # no shape tells these joints apart
-                named = np.where(strength[:, None] > 0.5, joints, np.nan)
-                panel.name(named, [spoken(point) for point in self.cast.points], shot.theme.muted)
-        else:
-            panel.dots(dots, shot.theme.text)
-        if shot.pointed:
-            panel.ring(dots[shot.snapshot.truth.source == shot.pointed[1]], shot.theme.text)
+    def _ring_pointed(self, panel: Panel, dots: Array) -> None:
+        if pointed := self.drawing.pointed:
+            panel.ring(dots[self.drawing.snapshot.truth.source == pointed[1]], self.drawing.theme.text)
+
+
+def _facing(rotation: Array) -> str:
+    """The canonical +z, as seen."""
+    right, _, toward = rotation[2]
+    ways = [
+        ("right" if right > 0 else "left") * bool(abs(right) > 0.38),
+        ("toward you" if toward > 0 else "away") * bool(abs(toward) > 0.38),
+    ]
+    return "facing " + (" and ".join(filter(None, ways)) or "up or down")

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.controls.widgets import packed
 from app.history import History
-from app.moment import Moment
-from app.session import Session, declarations
+from app.run_update import RunUpdate
+from app.session import Session
+from app.state import declarations
 from app.theme import theme
-from app.views.stage.director import Director
+from app.views.stage.builder import SceneBuilder
 from app.views.stage.opengl import OpenGLCanvas, first_frame_draws
 from app.views.stage.raster import RasterCanvas
 
@@ -35,21 +36,21 @@ def make_canvas(opengl: bool) -> RasterCanvas | OpenGLCanvas:
 class Stage(QWidget):
     def __init__(self, session: Session, opengl: bool) -> None:
         super().__init__()
-        self.session, self.director, self.canvas = session, Director(theme()), make_canvas(opengl)
+        self.session, self.builder, self.canvas = session, SceneBuilder(theme()), make_canvas(opengl)
         self.setMinimumSize(320, 260)
         layout = packed(QVBoxLayout(self))
         layout.addWidget(self.canvas)
         self._history: History | None = None
         self._drawn, self._grip = time.perf_counter(), QPointF()
 
-    def draw(self, moment: Moment) -> None:
-        if moment.history is not self._history:
-            self._history = moment.history
-            self.director.restart()
+    def draw(self, latest: RunUpdate) -> None:
+        if latest.history is not self._history:
+            self._history = latest.history
+            self.builder.restart()
         before, self._drawn = self._drawn, time.perf_counter()
         seconds, camera = min(self._drawn - before, LONGEST_FRAME_SECONDS), self.session.settings.camera
-        self.canvas.scene = self.director.compose(
-            moment.snapshot, moment.cast, camera, QRectF(self.rect()), seconds
+        self.canvas.scene = self.builder.compose(
+            latest.snapshot, latest.info, camera, QRectF(self.rect()), seconds
         )
         self.canvas.update()
 

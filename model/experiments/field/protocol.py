@@ -32,7 +32,7 @@ def from_dots(settings: FieldSettings, training_walk: Motion, clip: Motion, azim
     """The rates of snapshot neurons that learned the walk, for the flat, shuffled dots of the clip."""
     neurons = SnapshotNeurons(cycle_of(training_walk), settings, Lattice())
     stimulus = Stimulus([clip], JOINTS, 3, StimulusSettings(rotation_y=azimuth, flat=True), seed=0)
-    rates = np.array([neurons.rates(stimulus.step()[0].position) for _ in range(len(clip))])
+    rates = np.array([neurons.rates(stimulus.step().points) for _ in range(len(clip))])
     frames = np.searchsorted(clip.time, np.arange(0, len(clip) / clip.rate, STEP), side="right") - 1
     return rates[frames] * shading(settings, neurons.lattice)
 

@@ -1,9 +1,10 @@
 """Accuracy of the search observer
 
-The observer gets one second of shuffled dots of a test person, and is told nothing. Every dot wobbles by
-half a centimetre, as a marker on skin does, and has 1 mm of noise. Apart from the known view, orientations
-are uniform over all, with shifts of up to a metre. "Actions" and "room" show the clips that are no walks;
-the latter as they travel and turn, at sizes from a quarter to four times. The other groups show walkers:
+The observer gets one second of shuffled dots of a test person, and neither binding nor view. Except in
+"room", the body is put on the spot by its named hips, so that it neither travels nor turns. Every dot
+wobbles by half a centimetre, as a marker on skin does, and has 1 mm of noise. Apart from the known view,
+orientations are uniform over all, with shifts of up to a metre. "Actions" and "room" show the clips that are
+no walks; the latter as they travel and turn, at sizes from a quarter to four times. The others show walkers:
 with 2 or 15 scrambled dots, with a toe and a hand, or with 3 joints hidden and 5 mm of noise.
 
 The lock frame is the one from which every joint stays right. Errors are those of the last frame. Further

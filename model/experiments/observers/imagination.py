@@ -60,7 +60,7 @@ def _imagine(action: str, seconds: int) -> Arrays:
     interpreter, nobody = Interpreter(model, 1), np.full((1, len(model.points), model.dims), np.nan)
     ticks = range(round(seconds / TICK))
     return {
-        "body": np.array([interpreter.read_body(nobody, np.array([TICK]), settings)[1][0] for _ in ticks])
+        "body": np.array([interpreter.read_posture(nobody, np.array([TICK]), settings)[1][0] for _ in ticks])
     }
 
 

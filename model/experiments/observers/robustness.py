@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.interpolate import CubicSpline
 
 from model.arrays import Array
+from model.commands import Scramble
 from model.experiments import plots
 from model.experiments.context import Arrays, Context
 from model.experiments.observers.trials import RATE, draw_trials, observe, random_view, swings
@@ -23,7 +24,7 @@ from model.settings.observer import ObserverSettings
 
 Part = tuple[list[Claim], pd.DataFrame]
 
-CHANGES = ("slider jump", "new shuffle", "another clip")
+CHANGES = ("slider jump", "scramble", "another clip")
 RATES = (30, 60, 120, 240)
 
 
@@ -111,10 +112,10 @@ def _interrupted(
             stimulus.settings = stimulus.settings.changed(
                 random_view(np.random.default_rng([stimulus.seed, 1]))
             )
-        else:
-            if change == "another clip":
-                stimulus.show(clips)
-            stimulus.scramble()
+        elif change == "another clip":
+            stimulus.show(clips)
+    if change != "slider jump":
+        run.apply(Scramble())
     return series(run.steps(after))
 
 

@@ -49,7 +49,7 @@ def observe(
 ) -> Arrays:
     """Each measure as (trials, steps). Each observer gets the built-in model on which it does best."""
     observer = observer or ObserverSettings(kind="search")
-    model, size = "actions" if observer.kind == "search" else "walking", BATCH[observer.kind]
+    model, size = "walking" if observer.kind == "gradient" else "actions", BATCH[observer.kind]
     batches = [trials[start : start + size] for start in range(0, len(trials), size)]
     results = context.each(record, [(model, batch, observer, steps, full_measures) for batch in batches])
     return {name: np.concatenate([one[name] for one in results]) for name in results[0] if name != "binding"}

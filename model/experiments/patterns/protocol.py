@@ -13,8 +13,10 @@ from model.patterns.follower import PatternFollower
 from model.patterns.network import cycle_order
 from model.settings.patterns import PatternSettings
 from model.settings.stimulus import StimulusSettings
-from model.stimulus.dots import Dots
 from model.stimulus.stimulus import Stimulus
+from model.stimulus.stream import next_dots
+from model.tracking.dots import Dots
+from model.tracking.tracker import Tracker
 
 TRAINING_WALKS = ("35_07", "02_01", "07_01", "08_01", "16_15", "39_01", "55_04", "07_03", "16_21", "39_04")
 TRAINING_SECONDS = 15.0  # s
@@ -29,7 +31,9 @@ def training_walks(context: Context) -> list[Motion]:
 
 def shown(clip: Motion, **perturbation: float) -> Frames:
     stimulus = Stimulus([clip], JOINTS, 3, StimulusSettings.parse(perturbation), seed=0)
-    return [(dots, truth.assignment) for dots, truth in (stimulus.step() for _ in range(len(clip)))]
+    tracker = Tracker()
+    frames = [next_dots([stimulus], tracker, len(JOINTS)) for _ in range(len(clip))]
+    return [(dots[0], truth.assignment[0]) for dots, truth in frames]
 
 
 def watch(follower: PatternFollower, frames: Frames, seconds: float | None = None) -> Array:

@@ -119,8 +119,9 @@ def _grid(table: Any, run: RunSettings) -> dict[str, list[Any]]:
             raise GestaltError(f"grid: {path}: {cause}")
         if not isinstance(values, list) or not values:
             raise GestaltError(f"grid: {path}: give a list of values, in square brackets")
-    if "both" in grid.get("observer.kind", [run.observer.kind]):
-        grid["observer.kind"] = ["search", "gradient"]
+    sets = [run.observer.changed({"kind": kind}) for kind in grid.get("observer.kind", [run.observer.kind])]
+    if any(len(each.kinds) > 1 for each in sets):  # each observer gets its own rows
+        grid["observer.kind"] = list(dict.fromkeys(kind for each in sets for kind in each.kinds))
     return grid
 
 

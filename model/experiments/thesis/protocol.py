@@ -14,10 +14,11 @@ from model.experiments.record import measures, record, train
 from model.experiments.results import Figure, tidy
 from model.experiments.thesis.materials import BONES, POINTS, TEST_WALKS, training_walk
 from model.geometry import euler_matrix
-from model.run import Snapshot, Trial
+from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
 from model.settings.training import TrainingSettings
+from model.snapshot import Snapshot
 
 Changes = Mapping[str, Any]
 

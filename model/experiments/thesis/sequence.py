@@ -13,8 +13,9 @@ from model.experiments.results import Claim, spread
 from model.experiments.thesis.materials import TEST_WALKS
 from model.gestalt.files import load_model
 from model.motion.motion import Motion
-from model.run import Run, Snapshot, Trial
+from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
+from model.snapshot import Snapshot
 
 ACTIONS = ("walk", "jumping_jack", "dance")
 NAMES = tuple(action.replace("_", " ") for action in ACTIONS)

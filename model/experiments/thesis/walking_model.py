@@ -65,7 +65,7 @@ def run(context: Context) -> Result:
             undoes.all(),
         ),
         Claim(
-            "Our target: told nothing, the gradient observer recovers from a sudden turn by 45°.",
+            "Our target: on the spot, the gradient observer recovers from a sudden turn by 45°.",
             f"all joints right and within {OD_CRITERION}° again, in nine of ten trials",
             f"{recovers.sum()} of {recovers.size}",
             recovers.mean() >= 0.9,

@@ -9,7 +9,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.gestalt.body.density import BodyModel
-from model.observers.search.tracks import Tracks
+from model.observers.search.cloud import Cloud
 
 REFERENCES = 4
 WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
@@ -39,17 +39,17 @@ class Beam:
         self.orders = [self._order(start) for start in starts]
         self.log_size = float(np.median(body.pair_mean[np.triu_indices_from(body.pair_mean, 1)]))
 
-    def propose(self, tracks: Tracks, attempt: int, width: int, fixed: Array | None = None) -> Array:
+    def propose(self, cloud: Cloud, attempt: int, width: int, fixed: Array | None = None) -> Array:
         """(proposals, joints) dots, best first, -1 where hidden. Attempts start at different joints.
 
         `fixed` holds the dots of the joints that are settled, and -1 for those to search for.
         """
-        dots, joints = len(tracks.slots), len(self.body.template)
+        dots, joints = len(cloud.slots), len(self.body.template)
         # Dot number `dots` stands for "hidden". Lengths are in units of the cloud's size.
-        length = tracks.distance / tracks.size + np.exp(-self.log_size)
+        length = cloud.distance / cloud.size + np.exp(-self.log_size)
         log_length, wobble = np.zeros((2, dots + 1, dots), np.float32)
         log_length[:dots] = np.log(length) + self.log_size
-        wobble[:dots] = np.sqrt(tracks.wobble) / tracks.size / length
+        wobble[:dots] = np.sqrt(cloud.wobble) / cloud.size / length
         hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1]
 
         barred = np.zeros((joints, dots + 1), np.float32)
@@ -73,9 +73,8 @@ class Beam:
             pull = np.einsum("br,brd->bd", precision, misfit)
             firmer = certainty + precision.sum(axis=1)
             options = np.empty((len(bound), dots + 1), np.float32)
-            options[:, :dots] = (
-                np.einsum("br,brd->bd", precision, misfit**2) - pull**2 / firmer[:, None]
-            ) / 2
+            strain = np.einsum("br,brd->bd", precision, misfit**2)  # (beam, dots)
+            options[:, :dots] = (strain - pull**2 / firmer[:, None]) / 2  # less what a new size would relieve
             options[:, :dots] += step.rigidity @ wobble[references]
             options[np.arange(len(bound))[:, None], bound] = TAKEN
             options += (cost + LOST_REFERENCE_COST * (~seen).sum(axis=1))[:, None]
@@ -90,7 +89,8 @@ class Beam:
             found = dot < dots
             certainty = np.where(found, firmer[parent], certainty[parent])
             log_scale = log_scale[parent] + found * pull[parent, dot % dots] / certainty
-            cost, bound = flat[best], bound[parent]
+            cost = flat[best]
+            bound = bound[parent]
             bound[:, step.joint] = dot
         ranked = bound[np.argsort(cost)]
         return np.where(ranked < dots, ranked, -1)

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from model.arrays import Array
 from model.gestalt.body.density import BodyModel
-from model.observers.search.judge import Guesses, Verdict
+from model.observers.search.scoring import Hypotheses, Scored
 
 NEAR = 3  # small changes that are tried in one round
 BARS = (-5.0, 5.0)  # the gains below which an eager and a strict variant call a joint hidden
@@ -30,9 +30,10 @@ class Variants:
         """The assignment with a pair of limbs set free, another pair in each attempt."""
         return np.where(self.limbs[attempt % len(self.limbs)], -1, assignment)
 
-    def propose(self, verdict: Verdict, attempt: int) -> Guesses:
+    def propose(self, scored: Scored, attempt: int) -> Hypotheses:
         """Variants of the leader, and each hypothesis bound afresh by what it expects."""
-        leader, gain = verdict.guess.assignment[0], verdict.gain[0]
+        leader = scored.hypotheses.assignment[0]  # (joints,)
+        gain = scored.gain[0]  # (joints, dots)
         swapped = leader[self.swaps]
         near = np.concatenate([swapped, _runners_up(leader, gain)])
         total = np.where(near >= 0, gain[np.arange(len(gain)), near], 0).sum(axis=1)
@@ -40,9 +41,9 @@ class Variants:
         turns = swapped[attempt % max(1, len(swapped)) :][:1]
         rebound = [best_assignment(gain, bar) for bar in BARS]
         near = np.concatenate([near[np.argsort(-total)[:NEAR]], turns, rebound])
-        revised = np.array([best_assignment(each) for each in verdict.gain])
+        revised = np.array([best_assignment(each) for each in scored.gain])
         parents = [0] * len(near) + list(range(len(revised)))
-        return replace(verdict.guess[parents], assignment=np.concatenate([near, revised]))
+        return replace(scored.hypotheses[parents], assignment=np.concatenate([near, revised]))
 
 
 def best_assignment(gain: Array, least: float = 0.0) -> Array:

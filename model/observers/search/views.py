@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Array
 from model.geometry import euler_matrix
 from model.gestalt.body.density import BodyModel
-from model.observers.search.judge import Guesses
+from model.observers.search.scoring import Hypotheses
 from model.observers.search.variants import best_assignment
 
 TRIES = 96
@@ -26,7 +26,7 @@ class Views:
         turned = self.postures @ euler_matrix(np.transpose(angles)).mT
         self.shapes, self.depth = _plane(turned), turned[..., 2]  # (tries, joints)
 
-    def propose(self, count: int) -> Guesses:
+    def propose(self, count: int) -> Hypotheses:
         """Lays the views over the dots, and binds those that fit best."""
         spare = max(0, 1 - self.shapes.shape[1] / len(self.dots))
         # The long axes coincide, one way up or the other. Clutter hides that axis, and widens the cloud.
@@ -42,21 +42,21 @@ class Views:
         gaps = np.abs((turn[:, None] * self.shapes + centre)[..., None] - self.dots)  # (tries, joints, dots)
         misfit = gaps.min(axis=2).mean(axis=1) + (1 - spare) * gaps.min(axis=1).mean(axis=1)
         best = np.argsort(misfit)[:count]
-        return self._guesses(
+        return self._hypotheses(
             np.array([best_assignment(-(gap**2), -np.inf) for gap in gaps[best]]), best, turn
         )
 
-    def of(self, assignment: Array) -> Guesses:
+    def of(self, assignment: Array) -> Hypotheses:
         """The view that best explains a binding."""
         bound = assignment >= 0
         shapes, dots = self.shapes[:, bound], self.dots[assignment[bound]]
         shapes = shapes - shapes.mean(axis=1, keepdims=True)
         turn, centre = _overlay(shapes, dots)
         best = np.abs(turn[:, None] * shapes + centre - dots).sum(axis=1).argmin(keepdims=True)
-        return self._guesses(assignment[None], best, turn)
+        return self._hypotheses(assignment[None], best, turn)
 
-    def _guesses(self, assignments: Array, tries: Array, turn: Array) -> Guesses:
-        return Guesses(assignments, self.postures[tries], np.abs(turn[tries, None]) * self.depth[tries])
+    def _hypotheses(self, assignments: Array, tries: Array, turn: Array) -> Hypotheses:
+        return Hypotheses(assignments, self.postures[tries], np.abs(turn[tries, None]) * self.depth[tries])
 
 
 def _overlay(shapes: Array, dots: Array) -> tuple[Array, Array]:

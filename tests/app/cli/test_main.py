@@ -5,7 +5,7 @@ import pytest
 from typer.main import get_command
 
 from app.cli.main import build
-from model.settings.run import RunSettings
+from app.presets import start_settings
 from tests.benchmarks.timing import ROOT
 
 
@@ -41,9 +41,9 @@ def test_no_command_opens_the_window(gestalt, launched, tmp_path):
     gestalt(tmp_path / "a.bvh", "--noise", 2)
     gestalt("jumping_jack", "--stop", 50)
     assert launched == [
-        (RunSettings(), []),
-        (RunSettings().changed({"stimulus.noise": 2}), [tmp_path / "a.bvh"]),
-        (RunSettings().changed({"clips": [{"file": "jumping_jack", "stop": 50}]}), ()),
+        (start_settings(), []),
+        (start_settings().changed({"stimulus.noise": 2}), [tmp_path / "a.bvh"]),
+        (start_settings().changed({"clips": [{"file": "jumping_jack", "stop": 50}]}), ()),
     ]
 
 
@@ -51,7 +51,7 @@ def test_a_model_among_the_files_is_no_recording(gestalt, launched, tmp_path):
     (model := tmp_path / "mine.safetensors").touch()
     gestalt("jumping_jack", model)
     assert launched == [
-        (RunSettings().changed({"clips": [{"file": "jumping_jack"}], "model": str(model)}), ())
+        (start_settings().changed({"clips": [{"file": "jumping_jack"}], "model": str(model)}), ())
     ]
 
 

@@ -41,7 +41,7 @@ class User:
         self.until(lambda: self.session.history is not history)
         for _ in range(steps - 1):
             self.session.step()
-        self.until(lambda: self.session.moment.snapshot.step == steps - 1)
+        self.until(lambda: self.session.latest.snapshot.step == steps - 1)
 
     @property
     def banner(self):

@@ -39,15 +39,15 @@ def test_codes_go_back_as_far_as_the_dots_are_the_same(user, tmp_path):
     user.session.change({"stimulus.distractors": 2})
     user.step_to(3)
     user.session.change({"stimulus.distractors": 0})
-    user.until(lambda: user.session.moment.snapshot.step == 3)
+    user.until(lambda: user.session.latest.snapshot.step == 3)
     user.session.step()
-    user.until(lambda: user.session.moment.snapshot.step == 4)
+    user.until(lambda: user.session.latest.snapshot.step == 4)
     user.choose("Codes and binding…")
     user.pick(tmp_path / "codes.npz")
     user.wait()
     with np.load(tmp_path / "codes.npz") as codes:
         assert list(codes["step"]) == [3, 4]
-        assert codes["search.binding"].shape == (2, 15, 15)
+        assert codes["neural.binding"].shape == (2, 15, 15)
 
 
 @pytest.mark.parametrize("answer", ["No", "Yes"])

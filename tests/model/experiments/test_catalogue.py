@@ -24,7 +24,7 @@ def context(data, tmp_path_factory):
     ("name", "claim"),
     [
         ("binding", "Population codes bind better than raw values"),
-        ("perspective", "A larger rotation takes longer"),
+        ("perspective", "The four moderate rotations are undone"),
         ("inversion", "Like people, the gradient observer fails on an inverted walker"),
         ("accuracy", "Our target for the group “any view”"),
     ],

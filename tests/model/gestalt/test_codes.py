@@ -3,11 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from scipy.spatial.transform import Rotation
 from scipy.stats import multivariate_normal
 
 from model.gestalt.codes import Codes, tensor
-from model.gestalt.rotation import rotation_matrix
 from model.motion.motion import Motion
 from model.settings.training import CodeSettings
 
@@ -54,7 +52,7 @@ def test_direction_cells_are_evenly_spread():
 def test_a_position_is_read_back_from_its_code(dims, population):
     motion = cloud(dims)
     codes = Codes.fit([motion], CodeSettings(population=population))
-    assert codes.position(codes.of(motion)["posture"]).numpy() == pytest.approx(motion.positions, abs=0.01)
+    assert codes.position(codes.of(motion)["posture"].numpy()) == pytest.approx(motion.positions, abs=0.01)
 
 
 def test_an_invisible_point_excites_no_cell():
@@ -70,10 +68,18 @@ def test_a_world_that_stands_still_in_a_line_has_finite_codes():
     assert all(code.isfinite().all() for code in Codes.fit([still], CodeSettings()).of(still).values())
 
 
-def test_rotation_is_rx_ry_rz():
-    angles = np.random.default_rng(0).uniform(-3, 3, (5, 3))
-    expected = Rotation.from_euler("XYZ", angles).as_matrix()
-    assert rotation_matrix(tensor(angles)).numpy() == pytest.approx(expected, abs=1e-6)
-    assert rotation_matrix(torch.tensor([np.pi / 2])).numpy() == pytest.approx(
-        np.array([[0, -1], [1, 0]]), abs=1e-6
-    )
+@pytest.mark.parametrize("name", ["posture", "direction", "magnitude"])
+@pytest.mark.parametrize("population", [True, False])
+def test_the_slope_of_a_code_is_its_difference_quotient(name, population):
+    rng, codes = np.random.default_rng(0), Codes.fit([cloud(3)], CodeSettings(population=population))
+    position, velocity = rng.uniform(-25, 25, (5, 3)), 0.3 * float(codes.top_speed) * rng.normal(size=(5, 3))
+    code = codes.encode(name, position, velocity)
+    by_code = rng.normal(size=code.shape)
+
+    def loss(change):
+        moved = (position + change, velocity) if name == "posture" else (position, velocity + change)
+        return (by_code * codes.encode(name, *moved)).sum(axis=-1)
+
+    quotients = np.transpose([(loss(step) - loss(-step)) / 0.02 for step in 0.01 * np.eye(3)])
+    slope = codes.slope(name, position, velocity, code, by_code)
+    assert slope == pytest.approx(quotients, abs=1e-3 * np.abs(quotients).max())

@@ -3,18 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.spatial.transform import Rotation
 
+from model.commands import Scramble
 from model.gestalt.codes import tensor
 from model.gestalt.files import load_model
 from model.motion.files import load_clip
 from model.motion.recordings import Recordings
 from model.observers.confidence import strongest
-from model.observers.gradient import Biases
-from model.run import Run, Snapshot, Trial
+from model.observers.rule.descent import descend
+from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
 from model.settings.stimulus import StimulusSettings
 from model.settings.thesis import PRINTED_RULE
+from model.snapshot import Snapshot
 
 FIG_4_11 = StimulusSettings(
     rotation_x=25, rotation_y=35, rotation_z=45, translation_x=-11, translation_y=14, translation_z=-23
@@ -43,15 +46,37 @@ def watch(run, steps):
 
 
 def test_biases_follow_eq_3_16_as_torch_sgd_does():
-    biases, reference = Biases(1, 2), torch.zeros(1, 2, requires_grad=True)
+    value, change = np.zeros((2, 1, 2))
+    reference = torch.zeros(1, 2, requires_grad=True)
     optimiser, goal = torch.optim.SGD([reference], lr=0.05, momentum=0.9), torch.tensor([1.0, -2])
     for _ in range(10):
         optimiser.zero_grad()
-        for value in (biases.value, reference):
-            (value - goal).square().sum().backward()
+        (reference - goal).square().sum().backward()
         optimiser.step()
-        biases.descend(0.05, 0.9, torch.ones(1))
-    torch.testing.assert_close(biases.value, reference)
+        value, change = descend(value, change, 2 * (value - goal.numpy()), 0.05, 0.9, np.ones(1))
+    assert value == pytest.approx(reference.detach().numpy(), rel=1e-5)
+
+
+def test_the_view_descends_the_difference_quotient_of_eq_3_17(model, walk):
+    rule = {"rotation_momentum": 0, "translation_momentum": 0}
+    run = Run(model, [Trial([walk], FIG_4_11)], gradient(binding="given", gradient=rule))
+    *_, first, second = (snapshot[0] for snapshot in run.steps(30))
+    position, velocity = (each[first.truth.assignment] for each in (first.dots.position, first.dots.velocity))
+
+    def numbers(view):
+        return np.append(Rotation.from_matrix(view.rotation).as_euler("XYZ"), view.translation)
+
+    def loss(view):
+        turn = Rotation.from_euler("XYZ", view[:3])
+        moved = turn.apply(position) + view[3:], turn.apply(velocity)
+        return sum(
+            beta * ((model.codes.encode(name, *moved) - first.percept.reading.expected[name]) ** 2).sum()
+            for name, beta in (("posture", 8), ("direction", 2), ("magnitude", 0.125))
+        )
+
+    before, after = numbers(first.percept.perspective), numbers(second.percept.perspective)
+    slope = np.array([(loss(before + step) - loss(before - step)) / 2e-4 for step in 1e-4 * np.eye(6)])
+    assert before - after == pytest.approx(np.repeat([1e-4, 0.025], 3) * slope, rel=0.01)
 
 
 def test_the_first_step_is_the_derivative_of_eq_3_17(model, walk):
@@ -76,15 +101,16 @@ def test_it_binds_the_test_walkers_and_undoes_fig_4_11(model, data):
 
 
 def test_it_recovers_from_a_slider_and_a_shuffle_without_a_reset(model, walk):
-    run = Run(model, [Trial([walk])] * 4, gradient())
+    run = Run(model, [Trial([walk])] * 3, gradient())
     watch(run, 80)
     for stimulus, axis in zip(run.stimuli, "xyz", strict=False):
         stimulus.settings = StimulusSettings.parse({f"rotation_{axis}": 45})
-    run.stimuli[3].scramble()
-    scores, last = watch(run, 400)
-    assert scores.od[0, :3].min() > 35
-    assert scores.right[0, 3] < 5
+    scores, _ = watch(run, 400)
+    assert scores.od[0].min() > 35
     assert scores.od[-1].max() < 10
+    run.apply(Scramble())
+    scores, last = watch(run, 200)
+    assert scores.right[0].max() == 0
     assert scores.right[-1].min() == 15
     assert last.percept.confidence.min() > 0.5
 
@@ -117,7 +143,7 @@ def test_a_trial_does_not_depend_on_its_batch(model, walk):
     alone, together = (
         watch(Run(model, trials, gradient()), 40)[1][-1].percept for trials in ([own], [other, own])
     )
-    assert together.binding[:, :15] == pytest.approx(alone.binding, abs=1e-4)
+    assert together.binding[:, : alone.binding.shape[1]] == pytest.approx(alone.binding, abs=1e-4)
     assert together.perspective.rotation == pytest.approx(alone.perspective.rotation, abs=1e-4)
     assert together.confidence == pytest.approx(alone.confidence, abs=1e-3)
 

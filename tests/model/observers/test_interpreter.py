@@ -13,7 +13,7 @@ from model.motion.canonical import canonical
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
-from model.observers.interpreter import Interpreter
+from model.observers.interpreter import Codes, Interpreter
 from model.run import Run, Trial
 from model.settings.behaviour import BehaviourSettings
 from model.settings.observer import ObserverSettings
@@ -23,6 +23,7 @@ from model.settings.training import TrainingSettings
 
 OPEN, CLOSED = BehaviourSettings(), BehaviourSettings(closed_loop=True)
 ACTIONS = ("clockwise", "anticlockwise")
+NONE = len(ACTIONS)
 RADIUS = 15
 
 
@@ -50,7 +51,7 @@ def model():
 
 def show(interpreter, bodies, settings=OPEN, rate=120):
     """The last reading of one trial, and every body drawn."""
-    results = [interpreter.read_body(body[None], np.array([1 / rate]), settings) for body in bodies]
+    results = [interpreter.read_posture(body[None], np.array([1 / rate]), settings) for body in bodies]
     return results[-1][0][0], np.array([body[0] for _, body in results])
 
 
@@ -81,7 +82,7 @@ def test_names_the_action_within_a_second_at_any_frame_rate(model, action, rate)
 
 def test_a_frozen_body_does_nothing_and_leaves_nothing_to_imagine(model):
     interpreter = Interpreter(model, 1)
-    assert show(interpreter, circling("clockwise").positions[[0] * 120])[0].action == -1
+    assert show(interpreter, circling("clockwise").positions[[0] * 120])[0].action == NONE
     reading, drawn = show(interpreter, nobody(model, 10))
     assert not reading.imagining
     assert np.isnan(drawn).all()
@@ -99,7 +100,7 @@ def test_forgetting_drops_the_evidence_and_the_jump_is_no_motion(model):
     interpreter.forget(0)
     reading, _ = show(interpreter, bodies[[80] * 20])
     at_rest = model.codes(tensor(bodies[80]), torch.zeros(3, 2))
-    assert reading.action == -1
+    assert reading.action == NONE
     assert np.allclose(reading.seen["magnitude"], at_rest["magnitude"], atol=1e-3)
 
 
@@ -114,8 +115,7 @@ def test_without_a_body_it_goes_on_smoothly_at_the_tempo_seen(model, hertz):
     interpreter = Interpreter(model, 1)
     _, seen = show(interpreter, circling("clockwise", hertz=hertz).positions)
     reading, imagined = show(interpreter, nobody(model, round(360 / hertz)))
-    assert reading.imagining
-    assert reading.action == 0
+    assert (reading.imagined, reading.action) == (0, NONE)
     assert turns_a_second(imagined) == pytest.approx(-hertz, abs=0.1)
     assert amplitude(imagined) == pytest.approx(RADIUS, rel=0.2)
     strides = np.linalg.norm(np.diff(np.concatenate([seen[-2:], imagined]), axis=0), axis=-1) / (
@@ -128,7 +128,7 @@ def test_imagines_on_request_while_it_goes_on_believing_what_it_sees(model):
     bodies = circling("clockwise", 3).positions
     reading, drawn = show(Interpreter(model, 1), bodies, BehaviourSettings(imagine="anticlockwise"))
     assert turns_a_second(drawn[120:]) == pytest.approx(1, abs=0.15)
-    assert reading.action == 1
+    assert (reading.imagined, reading.action) == (1, 0)
     assert reading.belief[0] > 0.8
 
 
@@ -145,10 +145,13 @@ def test_the_closed_loop_ignores_the_dots_and_gives_the_imagined_target(model):
         for settings, clip in ((OPEN, circling("clockwise", 1)), (CLOSED, circling(action, 1))):
             codes = model.codes.of(clip)
             for frame in range(len(clip)):
-                seen = {name: code[[frame]] for name, code in codes.items()}
-                results.append(interpreter.read_codes(seen, np.array([True]), np.array([1 / 120]), settings))
-        assert results[-1][0].action == 0
-        return np.array([model.codes.position(target["posture"])[0] for _, target, _ in results[120:]])
+                seen = {name: code[[frame]].numpy() for name, code in codes.items()}
+                answer = Codes(seen, *model.expect(seen))
+                results.append(
+                    interpreter.read_codes(answer, np.ones(1, bool), np.array([1 / 120]), settings)[0]
+                )
+        assert results[-1].imagined == 0
+        return np.array([model.codes.position(each.expected["posture"])[0] for each in results[120:]])
 
     targets = targets_while_shown("anticlockwise")
     assert np.array_equal(targets, targets_while_shown("clockwise"))
@@ -159,7 +162,7 @@ def test_trials_of_a_batch_do_not_affect_each_other(model):
     bodies = np.stack([circling(action).positions for action in ACTIONS], axis=1)
     bodies[:13, 0] = bodies[150:, 1] = np.nan
     batch = Interpreter(model, 2)
-    results = [batch.read_body(body, np.full(2, 1 / 120), OPEN) for body in bodies]
+    results = [batch.read_posture(body, np.full(2, 1 / 120), OPEN) for body in bodies]
     for trial in range(2):
         reading, drawn = show(Interpreter(model, 1), bodies[:, trial])
         assert np.allclose(results[-1][0].belief[trial], reading.belief, atol=1e-4)
@@ -178,7 +181,7 @@ def test_a_reading_never_changes_later(model):
 def test_a_model_without_behaviour_still_reads_the_body(model):
     plain = replace(model, actions=(), behaviour=None)
     reading, _ = show(Interpreter(plain, 1), circling("clockwise").positions[:20], CLOSED)
-    assert (reading.action, reading.imagining, reading.belief.size) == (-1, False, 0)
+    assert (reading.action, reading.imagining, reading.belief.size) == (0, False, 0)
     assert set(reading.errors) == {"posture", "direction", "magnitude"}
 
 
@@ -229,7 +232,7 @@ def test_the_search_observer_names_a_built_in_motion_and_imagines_it_when_the_do
 
 def test_the_model_of_walking_takes_no_jumping_jack_for_a_walk():
     model = load_model("walking")
-    for action, expected in (("walk", 0), ("jumping_jack", -1)):
+    for action, expected in (("walk", 0), ("jumping_jack", len(model.actions))):
         bodies = canonical(load_clip(ClipSettings(file=action))).select(model.points).positions
         assert show(Interpreter(model, 1), bodies[:150])[0].action == expected
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from model.commands import Scramble, Show
 from model.errors import GestaltError
 from model.gestalt.files import load_model
 from model.motion.files import load_clip
@@ -11,10 +12,11 @@ from model.motion.joints import JOINTS, mirror_order
 from model.motion.motion import Motion
 from model.motion.recordings import Recordings
 from model.observers.interface import BODY_SEEN
-from model.run import Run, Snapshot, Trial
+from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
 from model.settings.stimulus import StimulusSettings
+from model.snapshot import Snapshot
 
 ASKEW = {"rotation_x": 140, "rotation_y": -50, "rotation_z": 75, "translation_x": 60}
 
@@ -53,7 +55,7 @@ def unnamed(positions):
     ids=str,
 )
 def test_binds_turns_and_sizes_a_walker_with_nothing_given(walk, hardship):
-    seen = watch(start(walk, **ASKEW, **hardship), 60)[-1]
+    seen = list(start(walk, **ASKEW, **hardship).steps(60))[-1][0]
     assert seen.scores["search"].right == 15
     assert seen.scores["search"].od < 10
     assert seen.scores["search"].td < 5
@@ -83,9 +85,9 @@ def test_follows_a_change_without_a_reset(walk, change):
     if change == "slider":
         run.perturb(StimulusSettings(rotation_x=180, size=3))
     else:
-        run.stimuli[0].scramble()
-    if change == "clip":
-        run.stimuli[0].show([load_clip(ClipSettings(file="jumping_jack"))])
+        run.apply(
+            Scramble() if change == "shuffle" else Show((load_clip(ClipSettings(file="jumping_jack")),))
+        )
     scores = watch(run, 20).scores["search"][10:]
     assert (scores.right == 15).all()
     assert (scores.od < 15).all()
@@ -137,7 +139,7 @@ def test_holds_both_readings_of_flat_dots(walk, azimuth):
     assert (second.assignment == first.assignment[mirror_order(JOINTS)]).all()
     depths = []
     for reading in (first, second):
-        cast = reading.perspective.to_seen(reading.body)[np.argsort(reading.assignment)]
+        cast = reading.perspective.to_seen(reading.posture)[np.argsort(reading.assignment)]
         np.testing.assert_allclose(cast[:, :2], seen.dots.position[:, :2], atol=1)
         depths.append(cast[:, 2])
     true = Rotation.from_euler("y", azimuth, degrees=True).apply(seen.truth.body)[seen.truth.source, 2]

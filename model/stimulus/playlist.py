@@ -1,36 +1,36 @@
 """Clips joined end to end, with their points in the model's order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, Batch
 from model.geometry import in_dims
 from model.motion.canonical import drift, placement
-from model.motion.motion import DEFAULT_RATE, Motion
+from model.motion.motion import Motion
 
 
 @dataclass(frozen=True)
-class Frames:
-    """Every array leads with frames. recorded = heading · on_spot + origin."""
+class Poses(Batch):
+    """One for each frame. recorded = heading · on_spot + origin."""
 
-    recorded: Array  # (2, points, dims) position and velocity, which never spans two clips
-    on_spot: Array  # (2, points, dims) the same in the canonical frame
-    origin: Array  # (2, dims)
+    recorded: Array  # (points, dims)
+    on_spot: Array  # (points, dims) in the canonical frame, found from the joints' names
+    origin: Array  # (dims,)
     heading: Array  # (dims, dims)
     seconds: Array  # () since the frame before
 
 
 @dataclass(frozen=True)
-class Reel:
+class Playlist:
     clips: tuple[Motion, ...]
     labels: tuple[str, ...]  # the model's joints, then every other point that is shown
     names: tuple[tuple[str, ...], ...]  # by clip and label: the file's own name, or empty if it has none
     known: tuple[bool, ...]  # by clip: whether it names the model's joints
     starts: Array  # (clips + 1,) each clip's first frame, then the length
-    frames: Frames
+    poses: Poses
     box: Array  # (2, dims) the low and the high corner of the motion on the spot
     centres: Array  # (points, dims) each point's mean place on the spot
 
@@ -44,19 +44,24 @@ class Reel:
 
 
 @lru_cache(maxsize=2)  # the trials of a batch often show the same clips
-def make_reel(clips: tuple[Motion, ...], joints: tuple[str, ...], dims: int, extras: tuple[str, ...]) -> Reel:
+def make_playlist(
+    clips: tuple[Motion, ...], joints: tuple[str, ...], dims: int, extras: tuple[str, ...]
+) -> Playlist:
     known = tuple(clip.names_most_of(joints) for clip in clips)
     columns = [_columns(clip, joints, extras, named) for clip, named in zip(clips, known, strict=True)]
     labels = tuple(dict.fromkeys([*joints, *(label for shown in columns for label in shown)]))
     names, parts = [], []
     for clip, shown, named in zip(clips, columns, known, strict=True):
         names.append(tuple(clip.points[shown[label]] if label in shown else "" for label in labels))
-        parts.append(_frames(clip, np.array([shown.get(label, -1) for label in labels]), dims, named))
-    frames = Frames(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Frames)))
-    places = frames.on_spot[:, 0]
-    box = np.nan_to_num([np.fmin.reduce(places, axis=(0, 1)), np.fmax.reduce(places, axis=(0, 1))])
-    centres = np.nansum(places, axis=0) / np.maximum(np.isfinite(places).sum(axis=0), 1)
-    return Reel(clips, labels, tuple(names), known, np.cumsum([0, *map(len, clips)]), frames, box, centres)
+        parts.append(_poses(clip, np.array([shown.get(label, -1) for label in labels]), dims, named))
+    poses = Poses.join(parts)
+
+    low = np.fmin.reduce(poses.on_spot, axis=(0, 1))
+    high = np.fmax.reduce(poses.on_spot, axis=(0, 1))
+    sightings = np.isfinite(poses.on_spot).sum(axis=0)  # (points, dims)
+    centres = np.nansum(poses.on_spot, axis=0) / np.maximum(sightings, 1)
+    starts = np.cumsum([0, *map(len, clips)])
+    return Playlist(clips, labels, tuple(names), known, starts, poses, np.nan_to_num([low, high]), centres)
 
 
 def _columns(clip: Motion, joints: Sequence[str], extras: Sequence[str], known: bool) -> dict[str, int]:
@@ -68,20 +73,12 @@ def _columns(clip: Motion, joints: Sequence[str], extras: Sequence[str], known: 
     return {label: clip.column(label) for label in wanted if clip.column(label) >= 0}
 
 
-def _frames(clip: Motion, columns: Array, dims: int, known: bool) -> Frames:
+def _poses(clip: Motion, columns: Array, dims: int, known: bool) -> Poses:
     if clip.dims == dims and (known or dims == 2):
         origin, heading = placement(clip)
     else:
-        origin, heading = in_dims(drift(clip), dims), np.tile(np.eye(dims), (len(clip), 1, 1))
+        origin = in_dims(drift(clip), dims)
+        heading = np.tile(np.eye(dims), (len(clip), 1, 1))
     recorded = np.where(columns[:, None] >= 0, in_dims(clip.positions[:, columns], dims), np.nan)
-
-    def with_velocity(positions: Array) -> Array:
-        return np.stack([positions, replace(clip, positions=positions).velocities()], axis=1)
-
-    return Frames(
-        with_velocity(recorded),
-        with_velocity((recorded - origin[:, None]) @ heading),
-        with_velocity(origin[:, None])[:, :, 0],
-        heading,
-        np.diff(clip.time, prepend=-1 / DEFAULT_RATE),
-    )
+    on_spot = (recorded - origin[:, None]) @ heading
+    return Poses(recorded, on_spot, origin, heading, np.diff(clip.time, prepend=-1 / clip.rate))

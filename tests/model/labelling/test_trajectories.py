@@ -1,6 +1,6 @@
 import numpy as np
 
-from model.labelling.tracks import find_tracks
+from model.labelling.trajectories import follow_markers
 from model.motion.motion import Motion
 
 TIME = np.arange(60) / 120
@@ -9,7 +9,7 @@ APART = np.array([0, 20.0, 0])
 
 
 def owners(*columns):
-    return find_tracks(Motion("", tuple("abc"[: len(columns)]), np.stack(columns, axis=1), TIME)).owner
+    return follow_markers(Motion("", tuple("abc"[: len(columns)]), np.stack(columns, axis=1), TIME)).owner
 
 
 def during(path, start, stop):
@@ -17,7 +17,8 @@ def during(path, start, stop):
 
 
 def test_a_marker_that_plainly_goes_on_in_another_column_is_one_track():
-    assert set(owners(during(PATH, 0, 20), during(PATH, 25, 60)).ravel()) == {-1, 0}
+    owner = owners(during(PATH, 0, 20), during(PATH, 25, 60), PATH + APART)
+    assert set(owner[:, :2].ravel()) == {-1, 0}
 
 
 def test_a_long_gap_or_a_rival_keeps_fragments_apart():

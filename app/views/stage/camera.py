@@ -29,7 +29,7 @@ def camera_axes(azimuth: float, elevation: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Lens:
+class Projection:
     box: QRectF
     axes: Array
     centre: Array

@@ -1,6 +1,7 @@
 """Scores bindings by the density of postures: the log odds against all dots being clutter."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import gammaln
@@ -9,7 +10,7 @@ from model.arrays import Array, Batch
 from model.geometry import degrees_between, fit_similarity
 from model.gestalt.body.density import BodyModel
 from model.observers.interface import Perspective
-from model.observers.search.tracks import Tracks
+from model.observers.search.cloud import Cloud
 
 UNKNOWN = 1e5  # the variance, in cm², of what is not seen
 TAILS = 8.0  # degrees of freedom of Student's t: new people do odder things than a Gaussian allows
@@ -27,7 +28,7 @@ HIDDEN_VOLUME = 7.0  # the log of the cm³ within which a hidden joint lies, for
 
 
 @dataclass(frozen=True)
-class Guesses(Batch):
+class Hypotheses(Batch):
     assignment: Array  # (joints,) dots; -1 for a hidden joint
     posture: Array  # (joints, 3) in the aligned frame
     depth: Array  # (joints,) each joint's z as seen, which flat dots lack
@@ -35,142 +36,163 @@ class Guesses(Batch):
 
 @dataclass(frozen=True)
 class Placed(Batch):
-    """A guess with its dots laid over its posture."""
+    """A hypothesis with its dots laid over its posture."""
 
     assignment: Array
     perspective: Perspective  # into the aligned frame
-    points: Array  # (joints, 3) aligned; the guess's own where a joint is hidden
+    points: Array  # (joints, 3) aligned; the posture's own where a joint is hidden
     component: Array  # () of the mixture
     support: Array  # () all the evidence but the posture's density
     rough: Array  # () an estimate of the score
 
 
 @dataclass(frozen=True)
-class Verdict(Batch):
-    guess: Guesses  # completed and refined
+class Scored(Batch):
+    hypotheses: Hypotheses  # completed and refined
     perspective: Perspective  # into the aligned frame
     score: Array  # ()
     gain: Array  # (joints, dots) the log odds of each dot being that joint rather than it being hidden
 
 
-class Judge:
+class Scorer:
     """Of one frame. `told` is the perspective, where an experiment gives it."""
 
-    def __init__(self, body: BodyModel, tracks: Tracks, flat: bool, told: Perspective | None = None) -> None:
-        self.body, self.tracks, self.flat, self.told = body, tracks, flat, told
-        self.dims = 2 if flat else 3
-        self.spare = len(tracks.slots) - len(body.template)
+    def __init__(self, body: BodyModel, cloud: Cloud, told: Perspective | None = None) -> None:
+        self.body, self.cloud, self.told = body, cloud, told
+        self.flat = cloud.flat
+        self.dims = 2 if cloud.flat else 3
+        self.spare = len(cloud.slots) - len(body.template)
         # A dot is the less likely to be clutter, the fewer dots there are to spare.
         self.odds = HIDDEN_ODDS - np.log(max(self.spare, 0) + 0.2)
 
-    def best(self, guesses: Guesses, kept: int, others: int) -> Verdict:
-        """The verdict on the first `kept` guesses, and on the most promising of the others."""
-        placed = self.place(guesses)
+    def best(self, hypotheses: Hypotheses, kept: int, others: int) -> Scored:
+        """The scores of the first `kept` hypotheses, and of the most promising of the others."""
+        placed = self.place(hypotheses)
         if len(placed.rough) > kept + others:
             placed = placed[np.r_[:kept, kept + np.argsort(-placed.rough[kept:])[:others]]]
-        return self.decide(placed)
+        return self.score(placed)
 
     def chance(self, assignment: Array) -> float:
         """The part of a score that any choice of so many of these dots would earn."""
-        return float((assignment >= 0).sum() * (self.odds + np.log(len(self.tracks.slots)) - 1))
+        return float((assignment >= 0).sum() * (self.odds + np.log(len(self.cloud.slots)) - 1))
 
-    def place(self, guesses: Guesses) -> Placed:
-        """Finds each guess's view and its most fitting component. Cheap enough for dozens."""
-        mixture, bound = self.body.mixture, guesses.assignment >= 0
+    def place(self, hypotheses: Hypotheses) -> Placed:
+        """Finds each hypothesis's view and its most fitting component. Cheap enough for dozens."""
+        mixture = self.body.mixture
+        bound = hypotheses.assignment >= 0  # (count, joints)
         hidden = (~bound).sum(axis=1)
-        seen = self.tracks.position[guesses.assignment]
+        seen = self.cloud.position[hypotheses.assignment]
         if self.flat:
-            seen[..., 2] = guesses.depth
-        view = Perspective(*fit_similarity(seen, guesses.posture, self.body.steadiness * bound))
-        points = np.where(bound[..., None], view.to_canonical(seen), guesses.posture)
+            seen[..., 2] = hypotheses.depth
+        view = Perspective(*fit_similarity(seen, hypotheses.posture, self.body.steadiness * bound))
+        points = np.where(bound[..., None], view.to_canonical(seen), hypotheses.posture)
         pulls, distances = mixture.pulls(points)
         if len(partial := np.flatnonzero(hidden + self.flat)):
-            distances[:, partial] -= self._relief(
-                pulls[:, partial], bound[partial], view.rotation[partial, :, 2]
-            )
+            sight = view.rotation[partial, :, 2]
+            distances[:, partial] -= self._relief(pulls[:, partial], bound[partial], sight)
         densities = mixture.log_heights[:, None] + _student(distances, TAILS, 3 * bound.shape[1])
 
         support = bound.sum(axis=1) * self._clutter(view.scale)
         support = support - COINCIDENCE * (self.spare == 0) * (hidden > 0)
-        support -= UNKNOWN * (view.scale * self.tracks.size > WIDEST_CLOUD_CM)
+        support -= UNKNOWN * (view.scale * self.cloud.size > WIDEST_CLOUD_CM)
         if not self.flat:
-            support += self._links(guesses.assignment, view.scale)
+            support += self._links(hypotheses.assignment, view.scale)
         if self.told is not None:
             support -= (degrees_between(view.rotation, self.told.rotation) / LEAN_DEGREES) ** 2 / 2
         rough = support + densities.max(axis=0) + HIDDEN_VOLUME * hidden
-        return Placed(guesses.assignment, view, points, densities.argmax(axis=0), support, rough)
+        return Placed(hypotheses.assignment, view, points, densities.argmax(axis=0), support, rough)
 
-    def decide(self, placed: Placed) -> Verdict:
+    def score(self, placed: Placed) -> Scored:
         """The exact score, with the view and all that is unseen integrated out."""
-        mixture, (count, joints) = self.body.mixture, placed.assignment.shape
-        bound, view, each = placed.assignment >= 0, placed.perspective, np.arange(joints)
+        mixture, view = self.body.mixture, placed.perspective
+        count, joints = placed.assignment.shape
+        bound = placed.assignment >= 0
         sight = view.rotation[..., 2]  # the line of sight, aligned
-        blur = ((self.tracks.noise * view.scale) ** 2).clip(max=400)[:, None, None] * np.eye(3)
+        blur = ((self.cloud.noise * view.scale) ** 2).clip(max=400)[:, None, None] * np.eye(3)
         if self.flat:
             blur = blur + UNKNOWN * sight[:, :, None] * sight[:, None]
         noise = np.where(bound[..., None, None], blur[:, None], UNKNOWN * np.eye(3))  # (count, joints, 3, 3)
-        covariance = mixture.covariances[placed.component]
-        covariance.reshape(count, joints, 3, joints, 3)[:, each, :, each] += noise.swapaxes(0, 1)
+        covariance = mixture.covariances[placed.component] + _block_diagonal(noise)  # (count, 3 joints, same)
         precision = np.linalg.inv(covariance)
 
         offset = placed.points.reshape(count, -1) - mixture.means[placed.component]
         pull = np.matvec(precision, offset)
         observed = self.dims * bound.sum(axis=1)
         volume = np.linalg.slogdet(covariance)[1] - (3 * joints - observed) * np.log(UNKNOWN)
-        density = (
-            _student(np.vecdot(pull, offset), TAILS, observed) - (volume + observed * np.log(2 * np.pi)) / 2
-        )
+        peak = -(volume + observed * np.log(2 * np.pi)) / 2
+        density = peak + _student(np.vecdot(pull, offset), TAILS, observed)
         score = placed.support + mixture.log_shares[placed.component] + density
 
         # Where each joint should be, judging by all the others.
         pull = pull.reshape(count, joints, 3)
-        spread = np.linalg.inv(
-            precision.reshape(count, joints, 3, joints, 3)[:, each, :, each].swapaxes(0, 1)
-        )
+        spread = np.linalg.inv(_diagonal_blocks(precision))  # (count, joints, 3, 3)
         expected = placed.points - np.matvec(spread, pull)
         gain = self._gains(view, expected, spread - noise + blur[:, None])
 
         whole = view.to_seen(placed.points - np.matvec(noise, pull))
         view = Perspective(*fit_similarity(whole, self.body.template, self.body.steadiness))
-        return Verdict(Guesses(placed.assignment, view.to_canonical(whole), whole[..., 2]), view, score, gain)
+        refined = Hypotheses(placed.assignment, view.to_canonical(whole), whole[..., 2])
+        return Scored(refined, view, score, gain)
 
     def _relief(self, pulls: Array, bound: Array, sight: Array) -> Array:
         """By how much one step of the unseen coordinates would lower each squared distance."""
-        precisions, each = self.body.mixture.precisions, np.arange(bound.shape[1])
-        depthwise = self.flat * sight[:, None, :, None] * sight[:, None, None]
-        free = np.zeros((len(bound), len(each), 3, len(each), 3), np.float32)  # projects onto the unseen
-        free[:, each, :, each] = np.where(bound[..., None, None], depthwise, np.eye(3)).swapaxes(0, 1)
-        step = (pulls.swapaxes(0, 1) @ free.reshape(len(bound), *precisions.shape[1:])).swapaxes(0, 1)
+        precisions = self.body.mixture.precisions
+        depthwise = self.flat * sight[:, None, :, None] * sight[:, None, None]  # (count, 1, 3, 3)
+        unseen = np.where(bound[..., None, None], depthwise, np.eye(3)).astype(np.float32)
+        step = (pulls.swapaxes(0, 1) @ _block_diagonal(unseen)).swapaxes(
+            0, 1
+        )  # (components, count, 3 joints)
         step *= self.body.mixture.looseness[:, None]
         return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ precisions, step) + 1e-12)
 
     def _clutter(self, scale: Array) -> Array:
         """What binding one dot earns: the log volume in which it could lie as clutter, and the odds."""
-        return self.dims * np.log((CLOUD_WIDTH * self.tracks.size * scale).clip(1, 250)) + self.odds
+        return self.dims * np.log((CLOUD_WIDTH * self.cloud.size * scale).clip(1, 250)) + self.odds
 
     def _links(self, assignment: Array, scale: Array) -> Array:
         """Evidence from the bones: their proportions, and their keeping their lengths."""
-        body, links, wobble = self.body, self.body.links, self.tracks.wobble
-        ends = assignment[:, links[0]], assignment[:, links[1]]
-        whole, scale = (ends[0] >= 0) & (ends[1] >= 0), scale[:, None]
-        misfit = (np.log(self.tracks.distance[ends] * scale + 1) - body.pair_mean[links]) * whole
+        body, links, wobble = self.body, self.body.links, self.cloud.wobble
+        ends = assignment[:, links[0]], assignment[:, links[1]]  # (count, links) each
+        whole = (ends[0] >= 0) & (ends[1] >= 0)
+        scale = scale[:, None]
+        misfit = (np.log(self.cloud.distance[ends] * scale + 1) - body.pair_mean[links]) * whole
         covariance = body.link_covariance + 0.1**2 + np.eye(whole.shape[1]) * (~whole * UNKNOWN)[:, None]
         distance = np.vecdot(misfit, np.linalg.solve(covariance, misfit[..., None])[..., 0])
         proportions = _student(distance, LINK_TAILS, whole.sum(axis=1)) + LINK_REWARD * whole.sum(axis=1)
 
-        allowed = (body.pair_wobble[links] ** 2 + WOBBLE_FLOOR_CM**2) / scale**2 + self.tracks.noise**2
+        allowed = (body.pair_wobble[links] ** 2 + WOBBLE_FLOOR_CM**2) / scale**2 + self.cloud.noise**2
         usual = np.log1p(np.sqrt(wobble).mean() ** 2 / allowed) / 2
         rigidity = WOBBLE_WEIGHT * ((usual - np.log1p(wobble[ends] / allowed)) * whole).sum(axis=1)
         return proportions + np.maximum(rigidity, -WOBBLE_LIMIT)
 
     def _gains(self, view: Perspective, expected: Array, spread: Array) -> Array:
-        offsets = view.to_canonical(self.tracks.position)[:, None] - expected[:, :, None]
+        offsets = view.to_canonical(self.cloud.position)[:, None] - expected[:, :, None]
         distances = np.vecdot(offsets @ np.linalg.inv(spread), offsets)
         volume = np.linalg.slogdet(2 * np.pi * spread)[1] - self.flat * np.log(2 * np.pi * UNKNOWN)
-        return (
-            _student(distances, TAILS, self.dims)
-            + (self._clutter(view.scale)[:, None] - volume / 2)[..., None]
-        )
+        peak = self._clutter(view.scale)[:, None] - volume / 2  # (count, joints)
+        return peak[..., None] + _student(distances, TAILS, self.dims)
+
+
+@cache
+def _block_places(joints: int) -> tuple[Array, Array]:
+    """The rows and the columns of each joint's 3 by 3 block, (joints, 3, 1) and (joints, 1, 3)."""
+    places = np.arange(3 * joints).reshape(joints, 3)
+    return places[:, :, None], places[:, None, :]
+
+
+def _block_diagonal(blocks: Array) -> Array:
+    """(count, joints, 3, 3) to (count, 3 joints, 3 joints)."""
+    count, joints = blocks.shape[:2]
+    rows, columns = _block_places(joints)
+    matrices = np.zeros((count, 3 * joints, 3 * joints), blocks.dtype)
+    matrices[:, rows, columns] = blocks
+    return matrices
+
+
+def _diagonal_blocks(matrices: Array) -> Array:
+    """(count, 3 joints, 3 joints) to (count, joints, 3, 3)."""
+    rows, columns = _block_places(matrices.shape[1] // 3)
+    return matrices[:, rows, columns]
 
 
 def _student(distance: Array, tails: float, dims: Array | int) -> Array:

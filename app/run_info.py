@@ -1,29 +1,26 @@
-"""What the worker hands to the views."""
+"""What a view must know of a run besides its snapshots. It changes rarely."""
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from app.history import History
 from model.gestalt.model import GestaltModel
 from model.motion.joints import sides
 from model.motion.worlds import pendulum
-from model.run import Run, Snapshot
-from model.settings.run import RunSettings
+from model.run import Run
 
 
 @dataclass(frozen=True)
-class Cast:
-    """What a view must know of a run besides its snapshots. It changes rarely."""
-
+class RunInfo:
     points: tuple[str, ...]  # the model's joints
     sides: tuple[str, ...]  # for each: left, right or empty
     bones: tuple[tuple[int, int], ...]  # indices into points
     actions: tuple[str, ...]
     dims: int
     labels: tuple[str, ...]  # what Truth.source counts: the joints, then every other dot
+    shown: tuple[int, ...]  # the labels that these clips and settings have
     clips: tuple[str, ...]  # their names
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
     pooled_cells: tuple[tuple[float, ...], ...]  # where points have no identity: each posture cell's place
@@ -36,31 +33,22 @@ class Cast:
         model, stimulus = run.model, run.stimuli[0]
         points = tuple(model.points)
         return cls(
-            points,
-            tuple(sides(points)),
-            tuple((points.index(first), points.index(second)) for first, second in model.bones),
-            tuple(model.actions),
-            model.dims,
-            stimulus.labels,
-            tuple(clip.name for clip in stimulus.clips),
-            tuple(stimulus.reel.starts.tolist()),
-            _cell_places(model) if model.settings.codes.pooled else (),
-            stimulus.settings.travel,
-            points == pendulum.POINTS,
-            tuple(map(tuple, stimulus.reel.box.tolist())),
+            points=points,
+            sides=tuple(sides(points)),
+            bones=tuple((points.index(first), points.index(second)) for first, second in model.bones),
+            actions=tuple(model.actions),
+            dims=model.dims,
+            labels=stimulus.labels,
+            shown=stimulus.shown_labels,
+            clips=tuple(clip.name for clip in stimulus.clips),
+            starts=tuple(stimulus.playlist.starts.tolist()),
+            pooled_cells=_cell_places(model) if model.settings.codes.pooled else (),
+            travels=stimulus.settings.travel,
+            hangs=points == pendulum.POINTS,
+            box=tuple(map(tuple, stimulus.playlist.box.tolist())),
         )
 
 
 def _cell_places(model: GestaltModel) -> tuple[tuple[float, ...], ...]:
     axes = map(np.linspace, model.codes.low.tolist(), model.codes.high.tolist(), model.codes.sides)
     return tuple(product(*(axis.tolist() for axis in axes)))
-
-
-@dataclass(frozen=True)
-class Moment:
-    snapshot: Snapshot  # without the axis of trials
-    state: Any  # of the shown page's follower; None if it has none
-    cast: Cast
-    settings: RunSettings  # under which this step was taken
-    history: History  # a new object after each reset; it goes on growing
-    follower_of: Any = None  # the factory whose follower gave `state`

@@ -1,0 +1,168 @@
+"""The binding matrix: a row for each joint and a column for each dot, in the window and in pictures."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+
+from app.controls.widgets import spoken
+from app.run_info import RunInfo
+from app.theme import Theme
+from app.views.stage.raster import paint_labels, pixel_font
+from app.views.stage.scene import LEFT, RIGHT, Label
+from model.arrays import Array
+from model.observers.confidence import BOUND
+from model.snapshot import Snapshot
+
+TITLE, MARGIN, SCALE_WIDTH, LONGEST_NAME = 28, 10, 42, 58  # pixels
+SLANT = 55.0  # degrees, of the columns' names
+SCALE_TICKS = (0, 0.1, 0.5, 1)
+MOST_COLUMNS = 80  # of a file with more points than this, only the visible ones get a column
+
+
+def heat_image(values: Array, table: Array) -> QImage:
+    """(rows, columns) from 0 to 1, as an image of a pixel each."""
+    pixels = np.ascontiguousarray(table[(np.clip(np.nan_to_num(values), 0, 1) * 255).astype(int)])
+    rows, columns = pixels.shape[:2]
+    return QImage(pixels.data, columns, rows, pixels.strides[0], QImage.Format.Format_RGB888).copy()
+
+
+class BindingChart:
+    """One snapshot's matrices in a box. Colours go by the root of a strength, so that a blur shows."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        info: RunInfo,
+        box: QRectF,
+        colours: Theme,
+        scale: float = 1.0,
+        summed: Mapping[str, Array] | None = None,
+    ) -> None:
+        """`summed` has each observer's confusion matrix, (joints, labels), shown in place of its binding."""
+        self.snapshot, self.info, self.box, self.theme, self.scale = snapshot, info, box, colours, scale
+        self.summed = summed is not None
+        self.labels = np.array(info.shown)  # by column
+        if len(self.labels) > MOST_COLUMNS and snapshot.dots.visible.any():
+            self.labels = np.sort(snapshot.truth.source[snapshot.truth.source >= 0])
+        sorting = snapshot.truth.source[:, None] == self.labels  # (slots, columns)
+        self.matrices = {
+            kind: summed[kind][:, self.labels] if summed else percept.binding @ sorting
+            for kind, percept in snapshot.percepts.items()
+        }
+
+        foot = min(LONGEST_NAME * 0.82 * scale + 6, box.height() / 4)
+        rows = box.adjusted(0, TITLE * scale, -SCALE_WIDTH * scale, -foot)
+        self._font_size = min(11 * scale, max(0.9 * rows.height() / len(info.points), 8 * scale))
+        widest = QFontMetricsF(pixel_font(round(self._font_size))).horizontalAdvance(
+            max(info.points, key=len)
+        )
+        rows.setLeft(rows.left() + min(widest + 2 * MARGIN * scale, box.width() / 3))
+        width = (rows.width() + MARGIN * scale) / len(snapshot.percepts)
+        self.grids = {
+            kind: QRectF(rows.left() + place * width, rows.top(), width - MARGIN * scale, rows.height())
+            for place, kind in enumerate(snapshot.percepts)
+        }
+        self.cells = rows
+
+    def cell_at(self, point: QPointF) -> tuple[str, int, int] | None:
+        """The observer, the joint and the column."""
+        for kind, grid in self.grids.items():
+            row = int((point.y() - grid.top()) / grid.height() * len(self.info.points))
+            column = int((point.x() - grid.left()) / grid.width() * len(self.labels))
+            if grid.contains(point) and row < len(self.info.points) and column < len(self.labels):
+                return kind, row, column
+        return None
+
+    def wrong_cells(self, kind: str) -> Array:
+        """(cells, 2) rows and columns: where a joint chooses or firmly holds a dot that is not its own."""
+        snapshot = self.snapshot
+        if not snapshot.truth.known:
+            return np.empty((0, 2), int)
+        chosen = self.matrices[kind] > BOUND
+        own = np.arange(len(self.info.points))
+        if not self.summed:
+            slots = snapshot.percepts[kind].assignment
+            label = np.where(slots >= 0, snapshot.truth.source[slots], -1)
+            chosen |= label[:, None] == self.labels
+            own = np.where(snapshot.scores[kind].correct & (slots >= 0), label, own)  # it may be the mirror's
+        return np.argwhere(chosen & (own[:, None] != self.labels))
+
+    def paint_cells(self, painter: QPainter, pointed: tuple[int, int] | None = None) -> None:
+        for kind, grid in self.grids.items():
+            painter.drawImage(grid, heat_image(np.sqrt(self.matrices[kind]), self.theme.heat))
+            painter.setPen(QPen(QColor(self.theme.grid), self.scale))
+            painter.drawRect(grid)
+            if self._joint_columns() < len(self.labels) and self.snapshot.truth.known:
+                x = self._cell(grid, 0, self._joint_columns()).left()
+                painter.setPen(QPen(QColor(self.theme.muted), self.scale, Qt.PenStyle.DashLine))
+                painter.drawLine(QLineF(x, grid.top(), x, grid.bottom()))
+            painter.setPen(QPen(QColor(self.theme.wrong), 1.5 * self.scale))
+            for row, column in self.wrong_cells(kind).tolist():
+                painter.drawRect(self._cell(grid, row, column))
+            if pointed:
+                painter.setPen(QPen(QColor(self.theme.text), 1.5 * self.scale))
+                for column in np.flatnonzero(self.labels == pointed[1]).tolist():
+                    painter.drawRect(self._cell(grid, pointed[0], column))
+
+    def paint_names(self, painter: QPainter) -> None:
+        colours, scale, cells, count = self.theme, self.scale, self.cells, len(self.info.points)
+        top = self.box.top() + 15 * scale
+        title = "Confusion" if self.summed else "Binding"
+        labels = [Label(self.box.left() + MARGIN * scale, top, title, colours.text, 12 * scale, LEFT)]
+        for joint in range(0, count, int(np.ceil(self._font_size * count / max(cells.height(), 1)))):
+            y = cells.top() + (joint + 0.5) * cells.height() / count
+            name, colour = spoken(self.info.points[joint]), colours.side(self.info.sides[joint])
+            labels.append(Label(cells.left() - 6 * scale, y, name, colour, self._font_size, RIGHT))
+        for place, (kind, grid) in enumerate(self.grids.items()):
+            if len(self.grids) > 1:
+                labels.append(Label(grid.left(), top, kind, colours.observer(place), 11 * scale, LEFT))
+            labels += self._paint_column_names(painter, grid)
+        paint_labels(painter, labels + self._paint_scale(painter))
+
+    def _paint_column_names(self, painter: QPainter, grid: QRectF) -> list[Label]:
+        """Slanted, and thinned out where they would touch. Added distractors share one level name."""
+        width = grid.width() / len(self.labels)
+        size = min(10 * self.scale, max(width * np.sin(np.radians(SLANT)), 8 * self.scale))
+        font = pixel_font(round(size))
+        names = [self.info.labels[label] for label in self.labels]
+        named = sum(not name.startswith("distractor ") for name in names)
+        for column in range(0, named, int(np.ceil(size / (width * np.sin(np.radians(SLANT))) - 0.05))):
+            label = self.labels[column]
+            side = self.info.sides[label] if label < len(self.info.points) else ""
+            text = spoken(names[column]).replace("left ", "L ").replace("right ", "R ")
+            text = QFontMetricsF(font).elidedText(
+                text, Qt.TextElideMode.ElideMiddle, LONGEST_NAME * self.scale
+            )
+            painter.save()
+            painter.translate(grid.left() + (column + 0.5) * width, grid.bottom() + 4 * self.scale)
+            painter.rotate(-SLANT)
+            paint_labels(painter, [Label(0, 0, text, self.theme.side(side), size, RIGHT)])
+            painter.restore()
+        if named == len(names):
+            return []
+        count = len(names) - named
+        text = f"{count} distractors" if count * width > 70 * self.scale else f"+{count}"
+        x = grid.right() - count * width / 2
+        return [Label(x, grid.bottom() + 11 * self.scale, text, self.theme.muted, 10 * self.scale)]
+
+    def _paint_scale(self, painter: QPainter) -> list[Label]:
+        scale, cells = self.scale, self.cells
+        bar = QRectF(cells.right() + 8 * scale, cells.top(), 7 * scale, cells.height())
+        painter.drawImage(bar, heat_image(np.linspace(1, 0, 128)[:, None], self.theme.heat))
+        painter.setPen(QPen(QColor(self.theme.grid), scale))
+        painter.drawRect(bar)
+        heights = bar.bottom() - np.sqrt(SCALE_TICKS) * bar.height()
+        return [
+            Label(bar.right() + 4 * scale, y, f"{tick:g}", self.theme.muted, 10 * scale, LEFT)
+            for tick, y in zip(SCALE_TICKS, heights.tolist(), strict=True)
+        ]
+
+    def _joint_columns(self) -> int:
+        return int((self.labels < len(self.info.points)).sum())
+
+    def _cell(self, grid: QRectF, row: int, column: int) -> QRectF:
+        width = grid.width() / len(self.labels)
+        height = grid.height() / len(self.info.points)
+        return QRectF(grid.left() + column * width, grid.top() + row * height, width, height)

@@ -1,0 +1,61 @@
+"""Builds the scene of a snapshot: Seen, Understood and the rivals. It keeps the cameras between scenes."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from app.run_info import RunInfo
+from app.theme import Theme
+from app.views.stage import rivals
+from app.views.stage.camera import Framing
+from app.views.stage.drawing import Drawing, split
+from app.views.stage.percept import PerceptPanels
+from app.views.stage.scene import Scene
+from model.arrays import Array
+from model.settings.camera import CameraSettings
+from model.snapshot import Snapshot
+
+VIEWS = ("seen", "understood", "rivals")
+TRAIL_PICTURES = 30
+
+
+class SceneBuilder:
+    def __init__(self, theme: Theme, views: Sequence[str] = VIEWS) -> None:
+        self.theme, self.views = theme, tuple(views)
+        self.pointed: tuple[int, int] | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        self._framings: dict[str, Framing] = defaultdict(Framing)
+        self._trail: deque[Array] = deque(maxlen=TRAIL_PICTURES)  # the dots, newest last
+        self._step = -1
+
+    def compose(
+        self,
+        snapshot: Snapshot,
+        info: RunInfo,
+        camera: CameraSettings,
+        box: QRectF,
+        seconds: float,
+        scale: float = 1,
+    ) -> Scene:
+        """`seconds` have passed for the viewer since the last scene; `scale` enlarges text and lines."""
+        scene = Scene(self.theme.background)
+        drawing = Drawing(
+            scene, snapshot, info, camera, self.theme, self._framings, self.pointed, seconds, scale
+        )
+        if snapshot.step != self._step:
+            self._step = int(snapshot.step)
+            self._trail.append(snapshot.dots.position)
+
+        wanted = "rivals" in self.views and len(snapshot.percepts) == 1 and snapshot.dots.visible.any()
+        shown = snapshot.percept.rivals if wanted else None
+        strip = 0 if shown is None else rivals.HEIGHT * scale
+        rows = split(box.adjusted(0, 0, 0, -strip), rows=len(snapshot.percepts))
+        for row, kind in zip(rows, snapshot.percepts, strict=True):
+            panels = PerceptPanels(drawing, kind, self._trail)
+            panels.draw(row, "seen" in self.views, "understood" in self.views)
+        if shown is not None:
+            rivals.draw_rivals(drawing, box.adjusted(0, box.height() - strip, 0, 0), shown)
+        return scene

@@ -1,0 +1,1 @@
+"""The neural observer: rival copies of the thesis's network, with its extensions."""

@@ -1,0 +1,156 @@
+"""One trial's rival copies of the network. The first leads, losers are dropped, and new ones are seeded."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Array
+from model.gestalt.codes import Activity
+from model.gestalt.model import GestaltModel
+from model.observers.confidence import strongest
+from model.observers.interface import Given, Perspective
+from model.observers.neural.seeds import Seeds, tilt
+from model.observers.rule.adaptation import adapt, step_shares
+from model.observers.rule.extensions import HIDDEN_ERROR, follow_body, pair_errors
+from model.observers.rule.network import Pass, perceive
+from model.observers.rule.state import State, as_seen
+from model.settings.observer import ObserverSettings
+from model.tracking.dots import Dots
+
+ROUND = 20  # steps that a copy gets before it may lead, or be dropped
+KEPT = 3  # copies that outlast a round
+SCOUTS = 3  # new copies in a round, while the leader fits well
+FACINGS = 6  # of the new copies in a full round, those that only face another way than the leader
+CALM = 0.12  # the error up to which the leader fits well
+ALARM = 0.6  # a leader's error that rises by this much starts a full round at once
+MEMORY = 0.05  # the share of a step's error in the running one
+NEWCOMER = 0.5  # the share of its lead that a new copy is credited with
+LEAD = 0.9  # a rival takes over with an error below this share of the leader's
+TILT_ERROR = 0.3  # that a view upside down is charged, at the strongest expectation of an upright body
+LATE_BIAS = -3.0  # of a dot that appears while others are bound
+
+
+class Bank:
+    seen: Pass  # the last one, of every copy
+    errors: Array  # (copies, joints, slots) in that pass
+
+    def __init__(self, model: GestaltModel, typical: Array) -> None:
+        self.model = model
+        self.seeds = Seeds(typical)
+        self.state = State.blank(as_seen(1, 3), len(model.points), 0, 0)
+        self.error = np.zeros(1)  # (copies,) running
+        self.latest = np.zeros(1)  # (copies,) in the last pass
+        self.age = np.zeros(1)  # (copies,) steps
+        self.clock = 0.0  # steps into the round
+        self.changed = False  # whether the last frame has brought another leader
+
+    def step(self, dots: Dots, given: Given, settings: ObserverSettings, imagined: Activity | None) -> None:
+        """Takes one trial's frame. `seen` is then its last pass, with the copies in the same order."""
+        self.changed = False
+        self._meet(dots, given, settings)
+        if settings.neural.follow:
+            self.state = follow_body(self.state, dots)
+        for share in step_shares(dots):
+            self._select(dots, given, settings)
+            seen = perceive(self.model, self.state, dots, given, settings.neural)
+            if imagined:
+                expected = {
+                    name: np.broadcast_to(code, seen.expected[name].shape) for name, code in imagined.items()
+                }
+                seen = replace(seen, expected=expected)
+            self.seen, self.errors = seen, pair_errors(seen, settings.gradient)
+            if dots.visible.any():
+                self._judge(float(share[0]), settings)
+                self.state = adapt(
+                    self.state, seen, given, settings, settings.neural, bool(dots.flat[0]), share
+                )
+
+    def _meet(self, dots: Dots, given: Given, settings: ObserverSettings) -> None:
+        """If most dots are new, it begins again, from the view that it has."""
+        afresh = 2 * dots.new.sum() > dots.visible.sum()
+        late = LATE_BIAS if settings.neural.competition and not afresh else _first_bias(settings)
+        self.state = self.state.with_dots(dots.new, late)
+        if afresh:
+            self.changed = True
+            self._keep([0])
+            self.age[:] = 0
+            self._seed(dots, given, settings, full=True)
+
+    def _judge(self, share: float, settings: ObserverSettings) -> None:
+        """Each copy's error: of its bound pairs, and of joints left hidden though dots are free."""
+        binding = self.seen.binding
+        possible = min(binding.shape[1], int(self.seen.visible.sum()))
+        unbound = np.maximum(possible - binding.sum(axis=(1, 2)), 0)
+        error = ((binding * self.errors).sum(axis=(1, 2)) + HIDDEN_ERROR * unbound) / possible
+        self.latest = error + TILT_ERROR * settings.neural.upright * tilt(self.seen.perspective.rotation)
+
+        young = self.age < ROUND
+        self.error += np.where(young, 1, MEMORY * share) * (self.latest - self.error)
+        if not young[0]:  # the error swings with the posture, so a newcomer is placed by the leader's
+            placed = self.error[0] + NEWCOMER * (self.latest - self.latest[0])
+            self.error = np.where(young, np.maximum(placed, self.latest / 2), self.error)
+        self.age += share
+        self.clock += share
+
+    def _select(self, dots: Dots, given: Given, settings: ObserverSettings) -> None:
+        if not _has_rivals(given, settings):
+            self._keep([0])
+            return
+        if not dots.visible.any():
+            return
+        if self.age[0] >= ROUND and self.latest[0] > self.error[0] + ALARM:
+            self._keep([0])
+            self.age[:] = 0
+            self._seed(dots, given, settings, full=True)
+            return
+
+        rank = np.where(self.age >= ROUND - 1e-6, self.error, np.inf)
+        rank[0] = LEAD * self.error[0]
+        if self.clock < ROUND - 1e-6:
+            if (best := int(rank.argmin())) > 0:
+                self._lead_with([best, *(copy for copy in range(len(rank)) if copy != best)])
+            return
+        distinct: dict[bytes, int] = {}
+        assignments = strongest(self.seen.binding)
+        for copy in np.argsort(rank, kind="stable").tolist():
+            distinct.setdefault(assignments[copy].tobytes(), copy)
+        self._lead_with(list(distinct.values())[:KEPT])
+        self._seed(dots, given, settings, full=self.error[0] > CALM)
+
+    def _lead_with(self, copies: list[int]) -> None:
+        before, after = strongest(self.seen.binding[[0, copies[0]]])
+        self.changed |= bool((before != after).mean() > 0.25)
+        self._keep(copies)
+
+    def _keep(self, copies: list[int]) -> None:
+        if copies != list(range(len(self.age))):
+            self.state = self.state[copies]
+            self.error, self.latest, self.age = self.error[copies], self.latest[copies], self.age[copies]
+
+    def _seed(self, dots: Dots, given: Given, settings: ObserverSettings, full: bool) -> None:
+        self.clock = 0.0
+        count = settings.neural.views - len(self.age)
+        if count <= 0 or not _has_rivals(given, settings):
+            return
+        leader = self.state.perspective[0]
+        views = []
+        facings = min(FACINGS if full else SCOUTS, count) if self.age[0] else 0
+        if facings:
+            views.append(self.seeds.beside(leader, facings))
+        if full and count > facings:
+            views.append(self.seeds.around(dots.position[dots.visible], count - facings, settings.neural))
+        _, joints, slots = self.state.bias.shape
+        fresh = State.blank(Perspective.join(views), joints, slots, _first_bias(settings))
+        self.state = State.join([self.state, fresh])
+        self.error, self.latest, self.age = (
+            np.append(values, np.zeros(len(fresh.scale))) for values in (self.error, self.latest, self.age)
+        )
+
+
+def _has_rivals(given: Given, settings: ObserverSettings) -> bool:
+    return settings.neural.rival_views and given.perspective is None
+
+
+def _first_bias(settings: ObserverSettings) -> float:
+    """Under competition every pair starts even, and the binding is a blur."""
+    return 0.0 if settings.neural.competition else settings.gradient.initial_bias

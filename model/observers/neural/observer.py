@@ -1,0 +1,124 @@
+"""Runs a bank of views for each trial, and states the leader's state as a percept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy.special import softmax
+
+from model.arrays import Array, Batch
+from model.errors import GestaltError
+from model.gestalt.codes import Activity
+from model.gestalt.model import GestaltModel
+from model.observers.confidence import Confidence, strongest
+from model.observers.interface import Body, Given, Observer, Percept, Rivals
+from model.observers.interpreter import Interpreter
+from model.observers.neural.bank import Bank
+from model.observers.rivals import filled
+from model.settings.observer import ObserverSettings
+from model.tracking.dots import Dots
+
+PLACES = 6  # rivals that a percept reports
+RIVALRY = 0.01  # the difference in error at which a rival has 1/e of the weight
+WATCHABLE = 0.45  # the error up to which the leader's posture goes to the behaviour module
+# Log odds of a right binding, as in Confidence. Fitted on training people whom the model had not learned.
+CONFIDENCE = (-3.0, -1.5, -1.5)
+
+
+@dataclass(frozen=True)
+class Leader(Batch):
+    """What one trial's best copy holds."""
+
+    binding: Array  # (joints, slots)
+    errors: Array  # (joints, slots)
+    error: Array  # () of the whole
+    position: Array  # (slots, 3) canonical
+    gestalt: Activity
+    latent: Activity
+    expected: Activity
+    rivals: Rivals  # itself first
+
+
+class NeuralObserver(Observer):
+    def __init__(self, model: GestaltModel, settings: ObserverSettings, trials: int) -> None:
+        super().__init__(model, settings, trials)
+        if not self.suits(model):
+            raise GestaltError(
+                "the neural observer needs a model of 3D points with population codes; "
+                "choose the gradient observer"
+            )
+        typical = _typical_posture(model)
+        self.banks = [Bank(model, typical) for _ in range(trials)]
+        self.interpreter = Interpreter(model, trials)
+        self.confidence = Confidence(trials, CONFIDENCE)
+        self._imagined: Activity | None = None  # the last frame's, in closed loop
+
+    @staticmethod
+    def suits(model: GestaltModel) -> bool:
+        codes = model.settings.codes
+        return model.dims == 3 and codes.population and not codes.pooled
+
+    def step(self, dots: Dots, given: Given) -> Percept:
+        settings = self.settings
+        for trial, bank in enumerate(self.banks):
+            own = slice(trial, trial + 1)
+            imagined = self._imagined and {name: code[own] for name, code in self._imagined.items()}
+            bank.step(dots[own], given[own], settings, imagined)
+            if bank.changed:
+                self.interpreter.forget(trial)
+        leader = Leader.stack([self._leader(bank) for bank in self.banks])
+        best = leader.rivals[:, 0]
+
+        present = np.asarray(dots.visible.any(axis=1))
+        if given.assignment is None:
+            confidence = best.weight * self.confidence.step(
+                leader.binding, best.assignment, leader.errors, dots
+            )
+            confidence[dots.flat] /= 2  # the mirror image casts the same dots
+        else:
+            confidence = present.astype(float)
+
+        # The behaviour module watches the dots where they are bound, and the expectation where they are not.
+        unbound = 1 - leader.binding.sum(axis=2, keepdims=True)
+        watched = leader.binding @ leader.position + unbound * best.posture
+        watched[~(present & (leader.error < WATCHABLE))] = np.nan
+        reading, dreamt = self.interpreter.read_posture(watched, dots.seconds, settings.behaviour, leader)
+        self._imagined = reading.expected if settings.behaviour.closed_loop else None
+        posture = np.where(present[:, None, None], best.posture, np.nan)
+        posture = np.where(reading.imagining[:, None, None], dreamt, posture)
+        body = Body(
+            leader.binding, best.assignment, best.perspective, posture, confidence, reading, leader.rivals
+        )
+        return Percept((body,))
+
+    def _leader(self, bank: Bank) -> Leader:
+        seen = bank.seen
+        order = np.append(0, 1 + np.argsort(bank.error[1:], kind="stable"))[:PLACES]
+        assignment = strongest(seen.binding[order])
+        # Copies that bind as the leader does are no rivals to it.
+        differs = (assignment != assignment[0]).any(axis=1)
+        differs[0] = True
+        weight = softmax(np.where(differs, -bank.error[order] / RIVALRY, -np.inf))
+        view = seen.perspective if len(seen.perspective.scale) == 1 else seen.perspective[order]
+        rivals = Rivals(weight, assignment, view, seen.posture[order], bank.latest[order])
+        return Leader(
+            seen.binding[0],
+            bank.errors[0],
+            bank.latest[0],
+            seen.position[0],
+            _first(seen.gestalt),
+            _first(seen.latent),
+            _first(seen.expected),
+            filled(rivals, PLACES, len(self.model.points), with_errors=True),
+        )
+
+
+def _first(activity: Activity) -> Activity:
+    return {name: code[0] for name, code in activity.items()}
+
+
+def _typical_posture(model: GestaltModel) -> Array:
+    """(joints, 3) what the posture VAE generates from the middle of its prior."""
+    vae = model.vaes["posture"]
+    latents = vae.encode(torch.zeros(vae.shape))[0].shape
+    return model.codes.position(vae.decode(torch.zeros(latents)).numpy()).astype(float)

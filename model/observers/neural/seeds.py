@@ -1,0 +1,76 @@
+"""The views from which new copies of the network start."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from model.arrays import Array
+from model.geometry import turn_matrix
+from model.observers.interface import Perspective
+from model.settings.neural import NeuralSettings
+
+CUBE = Rotation.create_group("O").as_matrix()  # no rotation is more than 63° from one of these 24
+JITTER = 0.25  # rad, by which later rounds vary them
+SIZE_JITTER = 0.12
+CLUTTER_WIDENING = (0.2, 0.9)  # of the log size, in a cloud that is nearly all clutter
+CLUTTER_SHIFT_CM = 20.0  # by which the body may then lie off the cloud's middle
+RELUCTANCE = 6.0  # the log odds against trying a view upside down, at the strongest expectation
+DRAWS = 4  # times as many views as are wanted, to choose among
+
+
+def tilt(rotation: Array) -> Array:
+    """From 0 for a body that stands upright as seen, to 1 for one on its head."""
+    return (1 - rotation[..., 1, 1]) / 2
+
+
+class Seeds:
+    def __init__(self, typical: Array) -> None:
+        """`typical` is a canonical posture, (joints, 3)."""
+        self.joints = len(typical)
+        self.middle = typical.mean(axis=0)
+        self.radius = 1.05 * _radius(typical)  # a typical posture is an average, and so a little small
+        self.rng = np.random.default_rng(0)
+        self.rounds = 0
+
+    def around(self, dots: Array, count: int, settings: NeuralSettings) -> Perspective:
+        """Views from all sides, each of which lays a body over the cloud of (dots, 3)."""
+        later = self.rounds > 0
+        self.rounds += 1
+        rotation = CUBE[np.resize(self.rng.permutation(len(CUBE)), count)] @ _axes(dots)
+        if later or count > len(CUBE):
+            rotation = rotation @ turn_matrix(self.rng.normal(0, JITTER, (count, 3)))
+        if settings.upright:
+            shunned = self.rng.random(count) > np.exp(-RELUCTANCE * settings.upright * tilt(rotation))
+            rotation[shunned] = turn_matrix(self.rng.uniform(-np.pi, np.pi, (shunned.sum(), 1)) * [0, 1, 0])
+
+        clutter = max(0, 1 - self.joints / len(dots))
+        scale = np.ones(count)
+        if settings.size:
+            widening = clutter * self.rng.uniform(*CLUTTER_WIDENING, count)
+            scale = (
+                self.radius
+                / _radius(dots)
+                * np.exp(widening + later * self.rng.normal(0, SIZE_JITTER, count))
+            )
+        shift = np.zeros((count, 3))
+        if settings.follow:
+            shift = self.middle - scale[:, None] * (rotation @ dots.mean(axis=0))
+            shift += later * clutter * self.rng.normal(0, CLUTTER_SHIFT_CM, (count, 3))
+        return Perspective(rotation, scale, shift)
+
+    def beside(self, view: Perspective, count: int) -> Perspective:
+        """The same body in the same place, facing other ways."""
+        yaw = self.rng.permutation(count) * 2 * np.pi / count
+        turn = turn_matrix(yaw[:, None] * [0, 1, 0] + self.rng.normal(0, JITTER / 2, (count, 3)))
+        return Perspective(turn @ view.rotation, np.full(count, view.scale), turn @ view.translation)
+
+
+def _radius(points: Array) -> float:
+    return float(np.sqrt(points.var(axis=0).sum())) or 1.0
+
+
+def _axes(dots: Array) -> Array:
+    """The rotation that sets the cloud's longest axis upright, and its next longest from left to right."""
+    offsets = dots - dots.mean(axis=0)
+    axes = np.linalg.eigh(offsets.T @ offsets).eigenvectors.T[[1, 2, 0]]
+    axes[0] *= np.linalg.det(axes)
+    return axes

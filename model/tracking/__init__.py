@@ -1,0 +1,1 @@
+"""Times and points in; dots with an identity and a velocity out."""

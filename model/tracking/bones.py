@@ -1,0 +1,68 @@
+"""Settles contested matches by the distances that have held, such as the length of a bone."""
+
+import numpy as np
+
+from model.arrays import Array
+from model.geometry import distances
+from model.tracking.dots import Spacing
+
+BEAM = 48
+REFERENCES = 3  # dots by whose distances another is placed
+TAILS = 4.0
+SKIN = 0.008  # in cloud sizes, by which even a bone's length varies
+UNWATCHED = 0.15  # in cloud sizes, by which a distance may vary that has only just been seen
+WATCHING_SECONDS = 0.1  # in which that doubt falls to a third
+LOST_REFERENCE = 1.0  # the cost of a distance that cannot be checked
+
+
+def match_by_bones(cost: Array, point: Array, contested: Array, spacing: Spacing, points: Array) -> Array:
+    """Matches the contested dots anew, one after another, in a beam search.
+
+    `cost` is (dots, points), and negative where a match is possible. `point` is (dots,), with -1 for none.
+    """
+    doubt = UNWATCHED * np.exp(-spacing.watched / WATCHING_SECONDS)
+    variance = spacing.wobble + 2 * spacing.noise**2 + spacing.size**2 * (SKIN**2 + doubt**2)  # (dots, dots)
+    lengths = distances(points)
+    placed = ~contested & (point >= 0)
+    free = np.ones(len(points), bool)
+    free[point[placed]] = False
+
+    matches = np.where(placed, point, -1)[None]  # (beam, dots)
+    totals = np.zeros(1)  # (beam,)
+    for dot in _order(variance, placed, contested):
+        candidates = np.flatnonzero(free & (cost[dot] < 0))
+        references = np.flatnonzero(placed)
+        references = references[np.argsort(variance[dot, references], kind="stable")[:REFERENCES]]
+        placed[dot] = True
+
+        held = matches[:, references, None]  # (beam, references, 1)
+        stretch = lengths[held, candidates] - spacing.distance[dot, references, None]
+        strain = (TAILS + 1) / 2 * np.log1p(stretch**2 / (TAILS * variance[dot, references, None]))
+        strain = np.where(held >= 0, strain, LOST_REFERENCE).sum(axis=1)  # (beam, candidates)
+        taken = (matches[:, :, None] == candidates).any(axis=1)
+        options = np.where(taken, np.inf, cost[dot, candidates] + strain)
+        unmatched = np.full((len(matches), 1), LOST_REFERENCE * len(references))
+        options = totals[:, None] + np.hstack([options, unmatched])
+
+        best = np.argsort(options, axis=None, kind="stable")[: min(BEAM, np.isfinite(options).sum())]
+        parent, choice = np.divmod(best, options.shape[1])
+        totals = options[parent, choice]
+        matches = matches[parent]
+        matches[:, dot] = np.append(candidates, -1)[choice]
+    return matches[0]
+
+
+def _order(variance: Array, placed: Array, contested: Array) -> list[int]:
+    """Next is always the dot that is most firmly tied to one already placed."""
+    waiting = contested.copy()
+    if placed.any():
+        tie = variance[:, placed].min(axis=1)
+    else:  # begin with the dot that has the firmest ties
+        tie = np.sort(variance, axis=1)[:, :REFERENCES].sum(axis=1) + variance.max()
+    order = []
+    while waiting.any():
+        dot = int(np.where(waiting, tie, np.inf).argmin())
+        order.append(dot)
+        waiting[dot] = False
+        tie = np.minimum(tie, variance[dot])
+    return order

@@ -21,7 +21,7 @@ from model.progress import Progress, silent
 from model.settings.source import ClipSettings
 
 USUAL = ("rate", "unit", "up")
-RARE = ("time_unit", "handedness", "dims", "frame_rows", "skip_columns", "least_confidence")
+RARE = ("time_unit", "handedness", "dims", "order", "frame_rows", "skip_columns", "least_confidence")
 ZEROS = {"frame_rows": "auto", "least_confidence": "usual"}
 NEVER_GUESSED = {"rate": "Type the rate, in frames a second.", "skeleton": "Choose the skeleton."}
 

@@ -79,7 +79,18 @@ def guess_up(motion: Motion) -> str:
     usual = np.percentile(along[:, "xyz".index(motion.up)], 95)
     if abs(typical[axis]) <= CLEARLY * max(abs(typical[second]), usual):
         return motion.up
+    heights = body[..., "xyz".index(motion.up)]
+    lengths = body[..., axis] * np.sign(typical[axis])
+    if _rests_on_zero(heights) and not _rests_on_zero(lengths) and "xyz"[axis] != motion.up:
+        return motion.up  # the person lies on the floor, or stray points do
     return ("-" if typical[axis] < 0 else "") + "xyz"[axis]
+
+
+def _rests_on_zero(heights: Array) -> bool:
+    """Whether the lowest of (frames, points) is mostly at 0, where laboratories have their floor."""
+    lowest = np.nanmin(heights, axis=1)
+    extent = np.nanmax(heights, axis=1) - lowest
+    return bool(np.mean((lowest > -0.05 * extent) & (lowest < 0.25 * extent)) > 0.8)
 
 
 def _matrix(up: str, left_handed: bool, dims: int) -> Array:

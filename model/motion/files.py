@@ -45,7 +45,9 @@ FAR_OFF = 3  # times too large or too small for a person
 def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
     """The frames to be shown."""
     motion = _without_calibration_pose(load_frames(clip, progress))
-    if not motion.joints and motion.visible.sum(axis=1).max() > MAX_DOTS:
+    if _is_crowded(motion):
+        motion = motion.select([point for point in motion.points if point not in motion.computed])
+    if _is_crowded(motion):
         raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
     # Turning it over unasked would tell the observer what only the names reveal.
     if clip.handedness == "auto" and is_mirror_image(motion):
@@ -154,6 +156,10 @@ def _together(motion: Motion, other: Motion, path: Path) -> Motion:
     points = distinct(motion.points + other.points)
     check_size(path, len(motion), len(points))
     return replace(motion, points=points, positions=np.hstack([motion.positions, other.positions]))
+
+
+def _is_crowded(motion: Motion) -> bool:
+    return not motion.joints and motion.visible.sum(axis=1).max() > MAX_DOTS
 
 
 def _size(unit_cm: float) -> str:

@@ -20,6 +20,7 @@ class Motion:
     time: Array  # (frames,) in seconds from 0, rising
     bones: tuple[tuple[str, str], ...] = ()  # pairs of points, where the file has a skeleton
     joints: Mapping[str, str] = field(default_factory=dict)  # standard joint -> point, for a known rig
+    computed: frozenset[str] = frozenset()  # the points that the file says no camera measured
     action: str = ""
     unit_cm: float = 1.0  # what one of the file's units was taken to be
     up: str = "y"  # the file's axis that was taken to point up

@@ -25,7 +25,7 @@ from model.settings.source import ClipSettings
 
 
 def read_motion(path: Path, settings: ClipSettings, progress: Progress) -> Motion:
-    capture = _capture(path, settings, progress)
+    capture = _capture(path, settings, progress).without_placeholders()
     if np.isnan(capture.positions[..., 0]).all():
         raise FileError(path, "no point has a finite position in any frame")
     if (faults := np.argwhere(np.abs(capture.positions) >= MAX_VALUE)).size:
@@ -40,6 +40,7 @@ def read_motion(path: Path, settings: ClipSettings, progress: Progress) -> Motio
         capture.bones,
         nominal_rate=settings.rate or capture.rate or settings.fallback_rate or DEFAULT_RATE,
         skeleton=capture.skeleton,
+        computed=capture.computed,
         rate_by_convention=capture.rate_by_convention and not settings.rate,
     )
     motion = replace(motion, joints=_joints(path, motion, settings))

@@ -26,6 +26,15 @@ class ClipSettings(Settings):
     dims: Literal["auto", "2", "3"] = setting(
         "auto", "Coordinates of a point, in a file of bare numbers.", label="Dimensions"
     )
+    order: Literal[
+        "auto",
+        "frame-point-axis",
+        "frame-axis-point",
+        "point-frame-axis",
+        "point-axis-frame",
+        "axis-frame-point",
+        "axis-point-frame",
+    ] = setting("auto", "How bare numbers are nested, the outermost first.")
     frame_rows: int = setting(
         0,
         "Rows of bare numbers in a frame, as with one for each point. 0 finds out.",

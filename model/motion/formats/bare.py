@@ -10,6 +10,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
+from model.motion.formats import array_order
 from model.motion.formats.bare_columns import as_points
 from model.motion.formats.capture import Capture, distinct
 from model.motion.formats.cells import Row, check_whole, is_gap, is_number, read_cells, rows, split
@@ -46,7 +47,8 @@ def read_bare(text: Text, settings: ClipSettings) -> Capture:
         capture = _data3d(text, cells.numbers, cells.lines)
     else:
         capture = _from_rows(text.path, cells.numbers, settings)
-    lines = cells.lines[:: len(cells.lines) // len(capture.positions)]
+    frames = len(capture.positions)
+    lines = [cells.lines[frame * len(cells.lines) // frames] for frame in range(frames)]
     check_whole(text, capture.positions, capture.points, lines)
     return replace(capture, lines=lines, rate=stated_rate(titles), unit_cm=stated_length_cm(titles))
 
@@ -60,24 +62,23 @@ def read_npy(path: Path, settings: ClipSettings) -> Capture:
         raise
     except Exception:  # the header is parsed as a Python literal, which fails in many ways
         raise FileError(path, "this is no NumPy array of plain numbers, or it is cut short") from None
-    shaped = stored.ndim == 2 or (stored.ndim == 3 and stored.shape[2] in (2, 3))
-    if stored.dtype.kind not in "fiu" or not shaped or not stored.size:
+    while stored.ndim > 3 and len(stored) == 1:  # a batch of one
+        stored = stored[0]
+    if stored.dtype.kind not in "fiu" or stored.ndim not in (2, 3) or not stored.size:
         found = f"{stored.dtype.name} of shape {stored.shape}"
         raise FileError(path, f"expected real numbers of shape (frames, points, 2 or 3), but found {found}")
-    check_size(path, len(stored), stored[0].size // (stored.shape[2] if stored.ndim == 3 else 3))
+    check_size(path, max(stored.shape), stored.size // max(stored.shape) // 4)  # in whatever order they are
     with np.errstate(invalid="ignore"):  # a gap may be any kind of NaN
         values = np.array(stored, float) + 0
     if np.isinf(values).any():
         raise FileError(path, "the array holds a number that is not finite")
-    if values.ndim == 2:
-        capture = _from_rows(path, values, settings)
-    else:
-        capture = Capture(distinct([""] * values.shape[1]), _coordinates(path, values, settings.dims))
+    capture = _from_rows(path, values, settings) if values.ndim == 2 else _from_points(path, values, settings)
     capture.positions[np.isnan(capture.positions).any(axis=-1)] = np.nan
-    return replace(capture, lines=range(1, len(values) + 1))
+    return replace(capture, lines=range(1, len(capture.positions) + 1))
 
 
 def _from_rows(path: Path, values: Array, settings: ClipSettings) -> Capture:
+    values = array_order.table_by_frames(path, values, settings)
     skipped = 0 if settings.skip_columns == "auto" else int(settings.skip_columns)
     if skipped > values.shape[1] - 2:
         raise FileError(path, f"skipping {skipped} of its {values.shape[1]} columns leaves no point")
@@ -86,14 +87,17 @@ def _from_rows(path: Path, values: Array, settings: ClipSettings) -> Capture:
     return as_points(path, values, settings)
 
 
-def _coordinates(path: Path, values: Array, dims: str) -> Array:
-    """Pose estimators save x, y and a confidence, in the same shape as x, y and z."""
-    highest = np.fmax.reduce(values, axis=(0, 1))
-    lowest = np.fmin.reduce(values, axis=(0, 1))
-    if dims == "auto" and len(highest) == 3 and 0 <= lowest[2] < highest[2] <= 1 and min(highest[:2]) > 50:
-        doubt = "its third coordinate stays between 0 and 1, as a confidence does"
-        raise Question(path, doubt, "give --dims 2 to leave it out, or --dims 3", {"dims": "2"})
-    return values[..., :2] if dims == "2" else values
+def _from_points(path: Path, values: Array, settings: ClipSettings) -> Capture:
+    points = array_order.array_by_frames(path, values, settings.order)
+    check_size(path, *points.shape[:2])
+    if points.shape[2] == 4 and not array_order.are_shares(points[..., 3]):
+        raise FileError(path, "each point has four numbers, but the last is no confidence between 0 and 1")
+    is_rated = points.shape[2] == 3 and array_order.are_rated_pixels(points)
+    if is_rated and settings.dims == "auto":
+        raise array_order.confidence_question(path, 2)
+    if points.shape[2] == 4 or (is_rated and settings.dims == "2"):
+        points = array_order.confident(points, settings)
+    return Capture(distinct([""] * points.shape[1]), points[..., :2] if settings.dims == "2" else points)
 
 
 def _first_row(text: Text) -> tuple[int, str]:
@@ -144,7 +148,7 @@ def _vanrie(text: Text, values: Array, frames: int, markers: int) -> Capture:
 
 
 def _is_data3d(path: Path, values: Array, settings: ClipSettings) -> bool:
-    if settings.frame_rows not in (0, 3) or settings.skip_columns != "auto":
+    if settings.frame_rows not in (0, 3) or settings.skip_columns != "auto" or settings.order != "auto":
         return False
     shaped_so = values.shape[1] == len(toolbox_columns()) and row_period(values) == 3
     return shaped_so or ".data3d" in path.name.lower()

@@ -6,6 +6,14 @@ import numpy as np
 
 from model.arrays import Array
 from model.geometry import distances
+from model.motion.axes import BODY_POINTS
+from model.motion.formats.array_order import (
+    are_rated_pixels,
+    are_shares,
+    confidence_question,
+    confident,
+    order_question,
+)
 from model.motion.formats.capture import Capture, distinct
 from model.motion.limits import check_size
 from model.motion.questions import Question
@@ -18,22 +26,54 @@ Reading = tuple[int, int]  # leading columns, and coordinates of a point
 
 
 def as_points(path: Path, values: Array, settings: ClipSettings) -> Capture:
-    """(frames, columns) to points. Where several readings fit, the limbs must tell which is meant."""
-    readings = _readings(path, values, settings)
-    if len(readings) > 1:
-        slack = np.nan_to_num([_slack(_positions(values, *reading)) for reading in readings], nan=np.inf)
-        best, second = np.argsort(slack, kind="stable")[:2]
-        if not CLEARLY * slack[best] < slack[second] < np.inf:
-            raise _which(path, values.shape[1], readings, readings[best])
-        readings = [readings[best]]
-    leading, dims = readings[0]
-    positions = _positions(values, leading, dims)
+    """(frames, columns) to points, with the times of a column that holds them."""
+    if settings.skip_columns == "auto" and _ends_in_clock(values):
+        values = np.roll(values, 1, axis=1)
+    leading, positions = _with_confidences(path, values, settings) or _coordinates(path, values, settings)
     count = positions.shape[1]
     check_size(path, len(positions), count)
     clocks = [column for column in values.T[:leading] if not (np.diff(column) == 1).all()]
     times = [column for column in clocks if _is_even(column) or settings.time_unit != "auto"]
     points = (path.stem,) if count == 1 else distinct([""] * count)
     return Capture(points, positions, time=times[-1] if times else None)
+
+
+def _ends_in_clock(values: Array) -> bool:
+    """Whether the last column is left over by a body's points in 3D, and rises as no joint does."""
+    points, spare = divmod(values.shape[1], 3)
+    return points >= BODY_POINTS and spare == 1 and _is_even(values[:, -1]) and not _is_even(values[:, 0])
+
+
+def _with_confidences(path: Path, values: Array, settings: ClipSettings) -> tuple[int, Array] | None:
+    """The leading columns and the positions, if each of a body's points ends in a confidence."""
+    for dims in (2, 3):
+        count, leading = divmod(values.shape[1], dims + 1)
+        if count < BODY_POINTS or settings.dims not in ("auto", str(dims)):
+            continue
+        points = _positions(values, leading, dims + 1)
+        shares = [are_shares(points[..., part]) for part in range(dims + 1)]
+        if not (are_rated_pixels(points) if dims == 2 else shares == [False, False, False, True]):
+            continue
+        if settings.dims == "auto":
+            raise confidence_question(path, dims)
+        return leading, confident(points, settings)
+    return None
+
+
+def _coordinates(path: Path, values: Array, settings: ClipSettings) -> tuple[int, Array]:
+    """The leading columns and the positions. Where several readings fit, the limbs must tell."""
+    readings = _readings(path, values, settings)
+    by_axis = settings.order.find("axis") < settings.order.find("point")
+    slack = _slacks(values, readings, by_axis)
+    is_body = values.shape[1] >= 3 * BODY_POINTS
+    if settings.order == "auto" and is_body and CLEARLY * _slacks(values, readings, True).min() < slack.min():
+        doubt = "its points keep their distances best if a row holds every x first, and then every y"
+        raise order_question(path, doubt, "frame-axis-point")
+    best, *others = np.argsort(slack, kind="stable")
+    if others and not CLEARLY * slack[best] < slack[others[0]] < np.inf:
+        raise _which(path, values.shape[1], readings, readings[best])
+    leading, dims = readings[best]
+    return leading, _positions(values, leading, dims, by_axis)
 
 
 def _readings(path: Path, values: Array, settings: ClipSettings) -> list[Reading]:
@@ -69,7 +109,9 @@ def _which(path: Path, width: int, readings: list[Reading], likely: Reading) -> 
     return Question(path, doubt, f"add a header, or give {options}", answers)
 
 
-def _positions(values: Array, leading: int, dims: int) -> Array:
+def _positions(values: Array, leading: int, dims: int, by_axis: bool = False) -> Array:
+    if by_axis:
+        return values[:, leading:].reshape(len(values), dims, -1).mT
     return values[:, leading:].reshape(len(values), -1, dims)
 
 
@@ -81,11 +123,17 @@ def _is_even(column: Array) -> bool:
     return bool(np.abs(column - np.linspace(column[0], column[-1], len(column))).max() < 0.15 * steps.mean())
 
 
+def _slacks(values: Array, readings: list[Reading], by_axis: bool) -> Array:
+    """(readings,) never 0, so that rounding tells none apart."""
+    sample = values[:: len(values) // 50 + 1]
+    slacks = [_slack(_positions(sample, *reading, by_axis)[:, :60]) for reading in readings]
+    return np.nan_to_num(slacks, nan=np.inf) + 1e-9
+
+
 def _slack(positions: Array) -> float:
     """How much a point's steadiest distance to another varies: next to nothing, if limbs join them."""
-    sample = positions[:: len(positions) // 50 + 1, :60]
     with np.errstate(all="ignore"):
-        spans = distances(sample)
+        spans = distances(positions)
         seen = np.isfinite(spans).sum(axis=0)
         mean = np.nansum(spans, axis=0) / seen
         variation = np.sqrt(np.nansum((spans - mean) ** 2, axis=0) / (seen - 1))

@@ -2,7 +2,7 @@
 
 import itertools
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +55,10 @@ def read_c3d(path: Path) -> Capture:
     points = marker_names([labels[index] for index in markers])
     unit_cm = length_cm("".join(file.texts("POINT:UNITS")))
     capture = Capture(points, positions[:, markers], header.rate, unit_cm=unit_cm, up=_stated_up(file))
-    return capture.of_a_laboratory("z")
+    # A residual of 0 marks a computed point, but many writers give every point that.
+    residuals = np.fmax.reduce(samples[..., 3])[markers]  # each point's largest
+    computed = frozenset(itertools.compress(points, (residuals <= 0) & (residuals > 0).any()))
+    return replace(capture, computed=computed).of_a_laboratory("z")
 
 
 def _header(file: "_File") -> _Header:

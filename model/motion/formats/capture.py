@@ -9,6 +9,9 @@ import numpy as np
 
 from model.arrays import Array
 
+LEAST_CONFIDENCE = 0.3  # pose estimators give the points that they do see 0.4 and more
+PLACEHOLDERS = (-999, -9_999, -99_999, -999_999, 9_999, 99_999, 999_999, 9_999_999)
+
 
 @dataclass(frozen=True)
 class Capture:
@@ -28,8 +31,18 @@ class Capture:
     usual_up: str = "y"
     by_the_body: bool = True  # whether the size and stance of a body may overrule the usual
     bones: tuple[tuple[str, str], ...] = ()
+    computed: frozenset[str] = frozenset()  # the points that no camera measured
     skeleton: Path | None = None
     rate_by_convention: bool = False
+
+    def without_placeholders(self) -> Self:
+        """Some programs write a number such as -9999 for each coordinate of a point that they do not see."""
+        x = self.positions[..., :1]
+        is_hidden = np.isin(x, PLACEHOLDERS)
+        if not is_hidden.any():
+            return self
+        is_hidden &= (self.positions == x).all(axis=-1, keepdims=True)
+        return replace(self, positions=np.where(is_hidden, np.nan, self.positions))
 
     def of_a_laboratory(self, usual_up: str) -> Self:
         """Capture systems mostly measure in mm, and write a marker that they do not see at the origin."""

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from model.motion.formats.capture import marker_names
-from model.motion.formats.spelling import length_cm, words
+from model.motion.formats.spelling import METRE, length_cm, words
 from model.output import unescape
 
 _CONFIDENCE = r"(?i:likelihood|confidence|conf|score|visibility|vis|probability|prob)"
-_PART = rf"(?P<part>[xyzXYZ]|{_CONFIDENCE})"
-_UNIT = r"(?:\s*[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ ](?P<suffix>mm|cm|m|px))?"
+_PART = rf"(?P<part>[xyzXYZc]|{_CONFIDENCE})"  # OpenPose has x, y and c
+_SUFFIX = rf"(?P<suffix>m|(?i:mm|cm|px|pixels?|inch(?:es)?|(?:milli|centi)?{METRE}))"
+_UNIT = rf"(?:\s*[(\[](?P<unit>[^()\[\]]+)[)\]]|[_ /](?:in[_ ])?{_SUFFIX})?"
+_UNIT_IN_NAME = re.compile(r"(?P<name>.+?)(?:\s*[(\[](?P<unit>[^()\[\]]+)[)\]]|_(?P<suffix>mm|cm))")
 # Of these tiers, only the first that finds a point counts: beside head_x, a column maxX is something else.
 _TIERS = [
     [re.compile(pattern + _UNIT) for pattern in tier]
@@ -40,9 +42,10 @@ _DERIVED = re.compile(
 _POSITION = re.compile(r"\b(pos|position|translation|location|linear)\b")
 _IDENTITY = re.compile(
     r"(marker|joint|key ?point|body ?part|landmark|point|node|dot|part|person|individual|subject|agent|actor"
-    r"|track|body|object|animal|instance|skeleton|particle|hand|side)s?"
+    r"|track|body|object|animal|instance|skeleton|particle|hand|side|bone|segment|sensor)s?"
     r"( ?(id|idx|index|name|no|number|type))?|id|name|label"
 )
+_TRIAL = re.compile(r"\b(trial|take|rep|run|session|block|cond|record|seq|clip|video|file|cycle|stride)")
 
 
 @dataclass
@@ -91,6 +94,11 @@ def is_identity(name: str) -> bool:
     return bool(_IDENTITY.fullmatch(words(name)))
 
 
+def is_trial(name: str) -> bool:
+    """Whether such a column tells recordings apart that were made one after another."""
+    return bool(_TRIAL.search(words(name)))
+
+
 def are_bare_axes(cells: Sequence[str]) -> bool:
     """Whether it is a row like X, Y, Z, X, Y, Z, whose points are named in another row."""
     return sum(cell.strip()[:1] in ("x", "X") and bool(_BARE.fullmatch(cell.strip())) for cell in cells) > 1
@@ -131,13 +139,24 @@ def _group(cells: dict[int, str], patterns: list[re.Pattern[str]]) -> list[Point
         name = match["name"] + match.groupdict().get("number", "")
         point = points.setdefault(name, PointColumns(name))
         part = match["part"].lower()
-        if len(part) > 1:
-            point.confidence = column
+        if part not in ("x", "y", "z"):
+            if part != "c" or "z" not in point.axes:  # after z it is more likely an angle
+                point.confidence = column
         elif point.axes.setdefault(part, column) != column:
             point.repeated = point.repeated or cell
         elif unit := match["unit"] or match["suffix"]:
             point.units.add(unit.lower())
-    return [point for point in points.values() if point.axes]
+    return _with_units_from_names([point for point in points.values() if point.axes])
+
+
+def _with_units_from_names(points: list[PointColumns]) -> list[PointColumns]:
+    """As in head_mm_x and "head (mm) x", if every name ends so."""
+    matches = [match for point in points if (match := _UNIT_IN_NAME.fullmatch(point.name))]
+    units = {match["unit"] or match["suffix"] for match in matches}
+    if len(matches) < len(points) or len(units) != 1 or not length_cm(*units):
+        return points
+    named = zip(points, matches, strict=True)
+    return [replace(point, name=match["name"], units=point.units | units) for point, match in named]
 
 
 def _is_derived(point: PointColumns) -> bool:

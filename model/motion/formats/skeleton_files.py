@@ -14,7 +14,7 @@ def find_skeleton(amc: Path) -> Path:
     skeletons = _skeletons_beside(amc)
     if namesake := named_skeleton(amc):
         return namesake
-    if len(skeletons) == 1 and not are_different_subjects(amc, skeletons[0]):
+    if len(skeletons) == 1 and not _is_anothers(amc, skeletons[0]):
         return skeletons[0]
     if len(skeletons) == 1:
         doubt = f"the only ASF file in its folder, {skeletons[0].name}, is another subject's by its name"
@@ -36,6 +36,15 @@ def named_skeleton(amc: Path) -> Path | None:
 def are_different_subjects(amc: Path, asf: Path) -> bool:
     subjects = [_subject(path) for path in (amc, asf)]
     return None not in subjects and subjects[0] != subjects[1]
+
+
+def _is_anothers(amc: Path, asf: Path) -> bool:
+    """By their subjects' numbers, or as ann_walk.amc lies beside bob.asf and bob_walk.amc."""
+    if are_different_subjects(amc, asf):
+        return True
+    names = (path.name.lower() for path in amc.parent.iterdir())
+    own = re.compile(rf"{re.escape(asf.stem.lower())}[ _-].+\.amc")
+    return any(map(own.fullmatch, names))
 
 
 def _subject(path: Path) -> str | None:

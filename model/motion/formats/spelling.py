@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
+METRE = r"m[eè]t(?:er|re|ro)s?"
 _LENGTHS_CM = {
-    r"mm|millimet(er|re)s?": 0.1,
-    r"cm|[cz]entimet(er|re)s?": 1.0,
-    r"dm|decimet(er|re)s?": 10.0,
-    r"m|met(er|re)s?": 100.0,
+    rf"[uµμ]m|microns?|mi[ck]ro{METRE}": 1e-4,
+    rf"mm|mill?[ií]{METRE}": 0.1,
+    rf"cm|[cz]ent[ií]{METRE}": 1.0,
+    rf"dm|de[cz]i{METRE}": 10.0,
+    rf"m|{METRE}": 100.0,
     r"in|inch(es)?": 2.54,
     r"ft|foot|feet": 30.48,
 }
@@ -18,8 +20,12 @@ _SECONDS = {
     rf"m ?{_SECOND}|millis?( ?{_SECOND})?": 1e-3,
     r"mins?|minutes?": 60.0,
     _SECOND: 1.0,
+    r"h|hours?": 3600.0,
 }
-_TIME = r"time ?stamps?|times?|date ?time|elapsed|zeit|temps|tiempo|tempo|tijd"
+_TIME = (
+    r"(?:time ?)?stamps?|(?:date ?|unix|real|run|sim|sys)?times?|elapsed|clock"
+    r"|zeit(?:stempel|punkt)?|temps|tiempo|tempo|tijd|tid|czas|aika|время|時間|时间|시간"
+)
 _NO_CLOCK = r"\b(delta|diff|duration|reaction|response|exposure|inference|processing|code)\b"
 _NUMBER = r"\d+(?:\.\d+|,(?!\d{3}\b)\d+)?"
 _RATE = r"(?:frame|sampl(?:e|ing))[ _]?(?:rate|frequency)|frames per second|frequency|rate|fps"
@@ -40,16 +46,23 @@ def length_cm(unit: str) -> float | None:
     return size * float(factor.replace(",", ".") or 1) or None
 
 
+def is_arbitrary(unit: str) -> bool:
+    """Whether it is a unit that has no size in the world."""
+    return bool(re.fullmatch(r"px|pix(els?)?|a ?u|arb.*|norm.*|rel.*|", words(unit)))
+
+
 def is_time(name: str) -> bool:
     spoken = words(name)
     named = re.search(rf"\b({_TIME})(ms|us|ns|s|sec)?\b", spoken) and not re.search(_NO_CLOCK, spoken)
     units = "|".join(_SECONDS)
-    brief = re.fullmatch(rf"ts?( in)?( ({units}))?|{units}", spoken) and spoken not in ("s", "min")
+    brief = re.fullmatch(rf"ts?( in)?( ({units}))?|{units}", spoken) and spoken not in ("s", "min", "h")
     return bool(named or brief) and not is_frame_number(name)
 
 
 def time_seconds(name: str) -> float | None:
-    """The unit in the name of a column of times."""
+    """The unit in the name of a column of times. None for a multiple, such as "1/100 s"."""
+    if re.search(rf"\b\d*0 ?({'|'.join(_SECONDS)})\b", words(name)):
+        return None
     spoken = re.sub(_TIME, " ", words(name).replace("times", "time ").replace("time tamp", "time"))
     return next((size for unit, size in _SECONDS.items() if re.search(rf"\b({unit})\b", spoken)), None)
 

@@ -9,21 +9,22 @@ import numpy as np
 
 from model.motion.axes import UP_AXES, as_recorded, unit_name
 from model.motion.formats import spelling
-from model.motion.formats.capture import Capture, marker_names
+from model.motion.formats.capture import LEAST_CONFIDENCE, Capture, marker_names
 from model.motion.formats.cells import Cells, check_whole, is_gap, is_number, read_cells
 from model.motion.formats.clocks import find_clocks
-from model.motion.formats.columns import PointColumns, find_points, is_identity
+from model.motion.formats.columns import PointColumns, find_points, is_identity, is_trial
 from model.motion.formats.frame_rows import rows_as_frames
 from model.motion.formats.header import Table
 from model.motion.formats.long_table import gathered
 from model.motion.formats.text import Text, quoted
 from model.motion.limits import check_size
 from model.motion.motion import Motion
+from model.motion.questions import Question
 from model.output import unescape, write_csv
 from model.settings.source import ClipSettings
 
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
-LEAST_CONFIDENCE = 0.3  # pose estimators give the points that they do see 0.4 and more
+MOST_CANDIDATES = 4  # columns of unknown meaning that are tried as the name of a row's point
 FACTS = {"unit": "unit", "units": "unit", "up": "up", "handedness": "handedness"}  # columns of one value
 
 
@@ -46,9 +47,10 @@ def read_table(
     facts = {column: fact for column, name in others.items() if (fact := _fact(name))}
     unknown = {column: name for column, name in others.items() if column not in (*clocks.columns, *facts)}
     identities = _identities(unknown, example, len(points))
+    candidates = _candidates(unknown, example, identities)
 
     numeric = [*coordinates, *rated.values(), *clocks.numeric]
-    worded = [*clocks.worded, *facts, *identities]
+    worded = [*clocks.worded, *facts, *identities, *candidates]
     cells = read_cells(text, chain([first], table.rows), width, numeric, worded, ragged=table.ragged)
     names = tuple(point.name for point in points)
     positions = cells.numbers[:, : len(coordinates)].reshape(-1, len(points), len(axes))
@@ -57,7 +59,8 @@ def read_table(
         positions[cells.column(column) < (settings.least_confidence or least_confidence), point] = np.nan
 
     capture = clocks.timed(text, cells, Capture(names, positions, lines=cells.lines))
-    capture = gathered(text, capture, {others[column]: cells.words[column] for column in identities})
+    named = {others[column]: cells.words[column] for column in identities}
+    capture = gathered(text, capture, named, [cells.words[column] for column in candidates])
     if capture.positions.shape[1] == 1 and not clocks.columns:
         capture = _without_clock(text, capture, settings)
     names = tuple(name or text.path.stem for name in capture.points)
@@ -65,7 +68,8 @@ def read_table(
         capture = replace(capture, points=names, by_the_body=False)  # the numbers stay as written
     else:
         capture = replace(capture, points=marker_names(names))
-    return _with_facts(text, table, capture, _unit(text, table, points), _values(text, cells, facts))
+    unit_cm = _unit(text, table, points, needed=settings.unit == "auto")
+    return _with_facts(text, table, capture, unit_cm, _values(text, cells, facts))
 
 
 def write_table(path: Path | str, motion: Motion, *, recorded: bool = False) -> None:
@@ -105,16 +109,27 @@ def _identities(unknown: dict[int, str], example: Sequence[str], points: int) ->
     return [column for column in unknown if not (is_number(example[column]) or is_gap(example[column]))]
 
 
+def _candidates(unknown: dict[int, str], example: Sequence[str], identities: list[int]) -> list[int]:
+    """The columns of words or whole numbers that may do so under a name that is not known."""
+    others = [column for column, name in unknown.items() if column not in identities and not is_trial(name)]
+    labels = [k for k in others if example[k].strip().isdecimal() or not is_number(example[k])]
+    return labels[:MOST_CANDIDATES]
+
+
 def _without_clock(text: Text, capture: Capture, settings: ClipSettings) -> Capture:
     """Under x, y, z alone, the rows may be one point's frames or each frame's points."""
     frames = rows_as_frames(text.path, capture.positions[:, 0], settings.frame_rows)
     return capture if frames is None else Capture(*frames)
 
 
-def _unit(text: Text, table: Table, points: list[PointColumns]) -> float | None:
+def _unit(text: Text, table: Table, points: list[PointColumns], *, needed: bool) -> float | None:
     units = {unit: spelling.length_cm(unit) for point in points for unit in point.units}
     if len(set(units.values())) > 1:
         raise text.error(f"the columns have different units: {', '.join(sorted(units))}", table.line)
+    for unit, size in units.items():
+        if needed and not size and not spelling.is_arbitrary(unit):
+            doubt = f"its columns are in {quoted(unit)}, which is no known length"
+            raise Question(text.path, doubt, "give --unit", {"unit": "cm"})
     return next(iter(units.values()), None)
 
 

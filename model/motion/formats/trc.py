@@ -38,7 +38,7 @@ def read_trc(text: Text) -> Capture:
     cells = read_cells(text, table, width, list(range(1, width)), ragged=delimiter != " ")
     positions = cells.numbers[:, 1:].reshape(len(cells.lines), -1, 3)
     check_whole(text, positions, points, cells.lines)
-    capture = Capture(points, positions, rate, cells.column(1), 1.0, lines=cells.lines, unit_cm=unit_cm)
+    capture = Capture(points, positions, rate, cells.column(1), lines=cells.lines, unit_cm=unit_cm)
     return capture.of_a_laboratory("y")
 
 

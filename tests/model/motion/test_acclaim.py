@@ -200,3 +200,10 @@ def test_a_second_person_keeps_their_own_skeleton(tmp_path):
     both = ClipSettings(skeleton=str(tmp_path / "18.asf"), beside=[str(tmp_path / "19_01.amc")])
     alone = load_motion(tmp_path / "19_01.amc")
     assert_allclose(load_motion(tmp_path / "18_01.amc", both).positions[:, 3:], alone.positions)
+
+
+def test_the_only_skeleton_is_anothers_if_other_files_carry_its_name(tmp_path):
+    for name in ("bob.asf", "bob_walk.amc"):
+        (tmp_path / name).touch()
+    with pytest.raises(Question, match="another subject's"):
+        find_skeleton(tmp_path / "ann_walk.amc")

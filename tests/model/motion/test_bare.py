@@ -1,4 +1,5 @@
 import io
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -158,7 +159,7 @@ def test_a_row_for_each_axis_is_asked_about(read, refusal, walk):
 
 def test_a_confidence_in_the_place_of_z_is_asked_about(read, refusal):
     content = as_npy(np.random.default_rng(0).uniform(0, [640, 480, 1], (5, 17, 3)))
-    assert "as a confidence does; give --dims 2" in refusal("a.npy", content)
+    assert "as a confidence does; give --dims 2 if" in refusal("a.npy", content)
     assert read("a.npy", content, dims="2").positions.shape == (5, 17, 2)
 
 
@@ -183,12 +184,58 @@ def test_an_array_in_metres_with_z_up(read, walk):
     [
         (as_npy(np.array([{"pickled": 1}])), "no NumPy array of plain numbers"),
         (as_npy(np.ones((9, 4, 3)))[:-8], "cut short"),
-        (as_npy(np.ones((9, 4, 5))), "of shape (9, 4, 5)"),
+        (as_npy(np.ones((9, 6, 5))), "of shape (9, 6, 5)"),
+        (as_npy(np.full((9, 6, 4), 2)), "the last is no confidence"),
         (as_npy(np.ones((9, 4, 3), complex)), "complex128"),
         (as_npy(np.full((9, 4, 3), np.nan)), "no point has a finite position"),
         (as_npy(np.full((9, 4, 3), np.inf)), "not finite"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_unfit_arrays(refusal, content, message):
     assert message in refusal("a.npy", content)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3)))[1:])
+def test_an_array_in_another_order_is_asked_about(read, refusal, walk, order):
+    positions = walk.select(JOINTS).positions
+    name = "-".join(("frame", "point", "axis")[dimension] for dimension in order)
+    content = as_npy(positions.transpose(order))
+    assert f"give --order {name}," in refusal("a.npy", content)
+    assert_allclose(read("a.npy", content, order=name).positions, positions)
+
+
+@pytest.mark.parametrize(
+    ("order", "name"), [((1, 2, 0), "point-axis-frame"), ((0, 2, 1), "frame-axis-point")]
+)
+def test_a_column_for_each_frame_or_every_x_first_is_asked_about(read, refusal, walk, order, name):
+    positions = walk.select(JOINTS).positions
+    text = as_text(positions.transpose(order).reshape((-1, 130) if order[0] else (130, -1)))
+    assert f"give --order {name}," in refusal("a.txt", text)
+    assert_allclose(read("a.txt", text, order=name).positions, positions, atol=1e-4)
+
+
+@given(start=st.integers(0, 60), step=st.integers(1, 12), noise=st.floats(0, 1), dims=st.sampled_from([2, 3]))
+def test_a_walker_in_the_usual_order_is_not_asked_about(read, walk, start, step, noise, dims):
+    positions = walk.positions[start::step, :, -dims:]
+    positions = positions + np.random.default_rng(start).normal(0, noise, positions.shape)
+    assert read("a.npy", as_npy(positions[None])).positions.shape == positions.shape
+    assert read("a.txt", as_text(positions), dims=str(dims), frame_rows=0).positions.shape == positions.shape
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+def test_confidences_among_bare_columns_are_asked_about_and_hide_points(read, refusal, walk, dims):
+    positions = walk.select(JOINTS).positions[..., :dims] + 100
+    confidences = np.random.default_rng(0).uniform(0.2, 1, (130, 15, 1)).round(2)
+    rated = np.concatenate([positions, confidences], axis=-1)
+    expected = np.where(confidences < 0.3, np.nan, positions)
+    assert f"as a confidence does; give --dims {dims} if" in refusal("a.txt", as_text(rated))
+    assert_allclose(read("a.txt", as_text(rated), dims=str(dims)).positions, expected, atol=1e-4)
+    assert_allclose(read("a.npy", as_npy(rated), dims=str(dims)).positions, expected)
+
+
+def test_times_in_the_last_column(read, walk):
+    positions = walk.select(JOINTS).positions
+    motion = read("a.txt", as_text(np.column_stack([positions.reshape(130, -1), np.arange(130) / 50])))
+    assert motion.rate == pytest.approx(50)
+    assert_allclose(motion.positions, positions, atol=1e-4)

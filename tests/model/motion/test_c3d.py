@@ -10,10 +10,11 @@ from numpy.testing import assert_allclose
 
 from model.errors import FileError
 from model.motion.axes import UP_AXES, as_recorded
-from model.motion.files import load_motion, save_motion
+from model.motion.files import load_clip, load_motion, save_motion
 from model.motion.formats.c3d import DEC, INTEL, MIPS
 from model.motion.formats.c3d_writer import write_c3d
 from model.motion.motion import Motion
+from model.settings.source import ClipSettings
 
 
 @pytest.fixture
@@ -197,3 +198,26 @@ def test_damage_gives_a_motion_or_a_message(read, c3d, damage):
 def test_real_files_agree_with_ezc3d(data, name):
     other = ezc3d.c3d(str(data / "formats" / name))["data"]["points"][:3].T
     assert_allclose(as_recorded(load_motion(data / "formats" / name)), other, atol=1e-6)
+
+
+def test_a_person_who_lies_on_the_floor_is_not_stood_up(read, c3d):
+    standing = load_clip(ClipSettings(file="jumping_jack", stop=5)).positions * 10  # along y
+    lying = standing - [0, 900, standing[..., 2].min() - 20]
+    labels = [f"m{k}" for k in range(standing.shape[1])]
+    assert read("a.c3d", c3d(lying, labels)).up == "z"
+    assert read("a.c3d", c3d(standing, labels)).up == "y"
+
+
+def test_of_too_many_points_only_the_measured_ones_are_shown(c3d, tmp_path):
+    content = bytearray(c3d(ramp(2, 300), [f"m{k}" for k in range(300)]))
+    start = (struct.unpack_from("<H", content, 16)[0] - 1) * 512
+    np.frombuffer(content, "<f4", 2 * 300 * 4, start).reshape(2, 300, 4)[:, :2, 3] = 5  # residuals
+    (path := tmp_path / "a.c3d").write_bytes(content)
+    assert len(load_motion(path).points) == 300
+    assert load_clip(ClipSettings(file=str(path))).points == ("m0", "m1")
+
+
+def test_real_markers_are_shown_upright(data):
+    for path in (data / "markers").iterdir():
+        motion = load_clip(ClipSettings(file=str(path), fallback_rate=120))
+        assert (motion.unit_cm, motion.up) == (0.1, "z"), path.name

@@ -28,9 +28,12 @@ EXPORTS = {
     "nexus with velocities": NEXUS.replace("X,Y,Z\n", "X,Y,Z,X',Y',Z'\n").replace(
         "mm\n", "mm,mm/s,mm/s,mm/s\n"
     ),
+    "nexus after many events": "Events\n100\nSubject,Context,Name\n" + "Ann,Left,Foot Off\n" * 200 + NEXUS,
+    "nexus before events": NEXUS.replace("Joints", "Events"),
     "workstation": "TRAJECTORIES\n100.0,Hz\n,Ann:Top,,,Ann:Toe,,\nField #,X,Y,Z,X,Y,Z\n"
     + "".join(row.replace(",0,", ",", 1) for row in NEXUS.splitlines(True)[12:15]),
     "motive": MOTIVE,
+    "motive without its first line": MOTIVE.partition("\n")[2],
     "motive 1": MOTIVE.replace(",Type,", ",,").replace(",Name,", ",,").replace(",ID,", ",,"),
     "motive 3, with parents": MOTIVE.replace(",,Rotation", ",Parent,Box\n,,Rotation"),
     "qualisys": QUALISYS,
@@ -131,3 +134,13 @@ def test_a_real_export_of_nexus_agrees_with_its_c3d(data):
     table, c3d = (load_motion(data / "formats" / name) for name in ("nexus_markers.csv", "Vicon.c3d"))
     assert table.points == c3d.points
     assert_allclose(table.positions, c3d.positions, atol=1e-3)
+
+
+def test_qualisys_with_empty_cells_in_its_first_frame(read):
+    text = KEYS + UNTIMED.replace("55\t-65\t35", "\t\t")
+    assert read("a.tsv", text).visible.tolist() == [[True, False], [True, False], [True, True]]
+
+
+def test_deeplabcut_with_a_last_column_that_has_no_coordinate(read):
+    text = DEEPLABCUT.replace("0.97", "0.97,train").replace("\n", ",set\n", 1).replace("hood\n", "hood,\n")
+    assert_allclose(read("a.csv", text).positions[0], [[300.5, -60.5], [310.5, -440.5]])

@@ -74,3 +74,54 @@ def test_a_point_twice_in_a_frame(refusal):
 def test_a_name_in_another_case_is_the_same_point_unless_a_frame_has_both(read):
     assert read("a.csv", LONG.replace("0.01,Top", "0.01,TOP")).points == ("Top", "Toe")
     assert read("a.csv", LONG.replace("Toe", "top")).points == ("Top", "top")
+
+
+def drifting(**columns):
+    """Three points far apart, each moving a little over six frames. Columns are made of frame and point."""
+    frame, point = np.indices((6, 3)).reshape(2, -1)
+    places = {"x": 30.0 * point + frame, "y": 50.0 * point**2}
+    return pd.DataFrame({name: make(frame, point) for name, make in columns.items()} | places)
+
+
+DRIFTING = drifting().to_numpy().reshape(6, 3, 2)
+
+
+@pytest.mark.parametrize(
+    ("clock", "by_point"),
+    [
+        (lambda frame, _: frame / 25, False),
+        (lambda frame, _: frame / 25, True),
+        (lambda frame, point: frame / 25 + point / 1e4, False),
+    ],
+)
+def test_points_numbered_under_a_name_that_is_not_known(read, clock, by_point):
+    table = drifting(time=clock, kp=lambda _, point: point)
+    table = table.sort_values(["kp", "time"]) if by_point else table
+    motion = read("a.csv", table.to_csv(index=False), rate=25)
+    assert_allclose(motion.positions, DRIFTING)
+
+
+def test_trials_and_subframes_make_no_points(read):
+    trials = drifting(frame=lambda frame, _: frame, trial=lambda _, point: point).sort_values(["trial", "x"])
+    assert read("a.csv", trials.to_csv(index=False), rate=25).positions.shape == (18, 1, 2)
+    rows = "".join(f"{k // 3},{k % 3},{k},5\n" for k in range(18))
+    assert read("a.csv", "frame,sub,x,y\n" + rows, rate=25).positions.shape == (18, 1, 2)
+
+
+def test_columns_that_count_the_rows_or_number_the_names_make_no_points(read):
+    table = drifting(
+        id=lambda frame, point: 3 * frame + point,
+        frame=lambda frame, _: frame,
+        marker=lambda _, point: np.array([*"abc"])[point],
+        marker_id=lambda _, point: point,
+    )
+    motion = read("a.csv", table.to_csv(index=False))
+    assert motion.points == ("a", "b", "c")
+    assert_allclose(motion.positions, DRIFTING)
+
+
+def test_a_row_that_is_left_out_does_not_shift_a_point_with_times_of_its_own(read):
+    table = drifting(time=lambda frame, point: frame / 25 + point / 1e4, joint=lambda _, point: point)
+    expected = DRIFTING.copy()
+    expected[1, 1] = np.nan
+    assert_allclose(read("a.csv", table.drop(4).to_csv(index=False)).positions, expected)

@@ -103,6 +103,10 @@ def test_rotations_and_velocities_are_no_points(read, other):
         ("timestamps", 0.04),
         ("Zeit [s]", 0.04),
         ("seconds", 0.04),
+        ("header.stamp", 0.04),
+        ("Zeitstempel", 0.04),
+        ("realtimeSinceStartup", 0.04),
+        ("時間", 0.04),
     ],
 )
 def test_times_as_people_spell_them(read, name, step):
@@ -232,3 +236,36 @@ def test_what_is_written_is_read_back(tmp_path, names, positions):
     motion = load_motion(tmp_path / "a.csv")
     assert list(motion.points) == names
     assert_allclose(motion.positions, positions, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["time (1/100 s)", "time (10 ms)"])
+def test_a_multiple_of_a_unit_of_time_is_not_taken_for_that_unit(refusal, name):
+    assert "or --rate" in refusal("a.csv", f"{name},a_x,a_y\n0,1,2\n4,1,2\n")
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["a_{}_MM", "a_{}_millimeters", "a {} in mm", "a_{}/mm", "a_mm_{}", "a (mm) {}", "a_{} [millimètres]"],
+)
+def test_units_as_people_spell_them(read, column):
+    motion = read("a.csv", ",".join(map(column.format, "xyz")) + "\n10,1700,30\n")
+    assert motion.points == ("a",)
+    assert_allclose(motion.positions, [[[1, 170, 3]]])
+
+
+def test_a_unit_that_is_not_known_is_asked_about(read, refusal):
+    text = "a_x (yd),a_y (yd)\n1,2\n"
+    assert "in 'yd', which is no known length; give --unit" in refusal("a.csv", text)
+    assert_allclose(read("a.csv", text, unit="m").positions, [[[100, 200]]])
+    assert_allclose(read("a.csv", text.replace("yd", "a.u.")).positions, [[[1, 2]]])
+
+
+@pytest.mark.parametrize("gap", ["-", "<NA>", "-nan(ind)", "#NV", "-9999", "9999999.0"])
+def test_gaps_as_other_programs_write_them(read, gap):
+    motion = read("a.csv", f"a_x,a_y\n-9999,2\n{gap},{gap}\n")
+    assert motion.visible.tolist() == [[True], [False]]
+
+
+def test_c_is_a_confidence_after_x_and_y_but_not_after_z(read):
+    assert read("a.csv", "a_x,a_y,a_c\n1,2,0.9\n0,0,0\n").visible.tolist() == [[True], [False]]
+    assert read("a.csv", "a_x,a_y,a_z,a_c\n1,2,3,0\n").visible.all()

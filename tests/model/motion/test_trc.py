@@ -64,3 +64,9 @@ def test_it_is_written_as_opensim_reads_it(read, tmp_path):
     assert path.read_bytes().startswith(b"PathFileType")
     for row in path.read_text(encoding="utf-8").splitlines()[6:]:
         assert len(row.removesuffix("\t").split("\t")) == 8
+
+
+def test_times_in_milliseconds_are_not_taken_for_seconds(read, refusal):
+    text = TRC.replace("0.008", "8.333").replace("0.017", "16.667")
+    assert "give --time-unit" in refusal("a.trc", text)
+    assert read("a.trc", text, time_unit="ms").rate == pytest.approx(120)

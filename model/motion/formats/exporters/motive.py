@@ -14,7 +14,10 @@ from model.motion.formats.table import read_table
 from model.motion.formats.text import OPENING_LINES, Text
 from model.settings.source import ClipSettings
 
-SIGNATURE = re.compile(r'\W*format version"?\s*(?P<delimiter>[,;\t|])', re.IGNORECASE)
+# The line of facts; or that of the types, since people delete the first.
+SIGNATURE = re.compile(
+    r'\W*(format version|type(?=\W+(rigid body|bone|marker)\W.*\2))"?\s*(?P<delimiter>[,;\t|])', re.IGNORECASE
+)
 # The same marker may be there as measured, and again where the fitted body expects it.
 KINDS = (("marker",), ("bone marker", "rigid body marker"), ("bone", "rigid body"))
 
@@ -22,7 +25,7 @@ KINDS = (("marker",), ("bone marker", "rigid body marker"), ("bone", "rigid body
 def read_motive(text: Text, delimiter: str, settings: ClipSettings) -> Capture:
     table = rows(text, delimiter)
     head = _head(text, table)
-    facts_line, pairs = head["format version"]
+    facts_line, pairs = head.get("format version", (0, []))
     facts = dict(zip(map(str.lower, pairs[::2]), pairs[1::2], strict=False))
     line, axes = head["frame"]
     kinds, names, quantities = ([*head[row][1], *[""] * len(axes)] for row in ("type", "name", "quantity"))
@@ -65,6 +68,6 @@ def _head(text: Text, table: Iterator[Row]) -> dict[str, Row]:
         if label == "frame":
             break
     head = dict(zip(("type", "name"), unlabelled[:-1], strict=False)) | head
-    if not unlabelled or not {"format version", "type", "name", "frame"} <= head.keys():
+    if not unlabelled or not {"type", "name", "frame"} <= head.keys():
         raise text.error("Motive's header lacks its rows for type, name and frame; the file may be cut short")
     return head | {"quantity": unlabelled[-1]}

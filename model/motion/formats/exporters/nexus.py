@@ -12,9 +12,21 @@ from model.motion.formats.table import read_table
 from model.motion.formats.text import Text
 from model.settings.source import ClipSettings
 
-SIGNATURE = re.compile(r'\W*(frame|field #)"?\s*(?P<delimiter>[,;\t|])\W*(sub ?frame|x\b)', re.IGNORECASE)
+# The header of the frames, or of the events, of which hundreds may come first.
+SIGNATURE = re.compile(
+    r'\W*(frame|field #|subject)"?\s*(?P<delimiter>[,;\t|])\W*(sub ?frame|x\b|context)', re.IGNORECASE
+)
 SECTIONS = ("trajectories", "segments", "objects")  # with positions, the most wanted first
-TITLES = (*SECTIONS, "devices", "joints", "model outputs")
+TITLES = (
+    *SECTIONS,
+    "devices",
+    "joints",
+    "model outputs",
+    "events",
+    "gait cycle parameters",
+    "analog",
+    "force plates",
+)
 
 
 def read_nexus(text: Text, delimiter: str, settings: ClipSettings) -> Capture | None:

@@ -9,8 +9,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.formats.capture import Capture
-from model.motion.formats.table import LEAST_CONFIDENCE
+from model.motion.formats.capture import LEAST_CONFIDENCE, Capture
 from model.motion.formats.text import Text
 from model.motion.limits import MAX_DOTS, MAX_VALUE, check_size
 from model.progress import Progress

@@ -56,7 +56,8 @@ def _header(text: Text, names: list[str], first: Row) -> list[str]:
     typed = not all(is_number(cell) or is_gap(cell) for cell in cells)
     parts = ("x", "y", "z", "kind")[: 3 + typed]
     columns = [f"{name}_{part}" for name in distinct(names) for part in parts]
-    if not names or width - len(columns) not in (0, 2):
+    leading = width % len(parts)  # the last markers' cells may be empty
+    if not names or leading not in (0, 2) or not width <= leading + len(columns) <= len(cells):
         cause = f"its {width} columns do not fit its {len(names)} marker names; export with column headers"
         raise text.error(cause, line)
-    return ["frame", "time"][: width - len(columns)] + columns
+    return ["frame", "time"][:leading] + columns

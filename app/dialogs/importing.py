@@ -57,7 +57,7 @@ class ImportDialog(Dialog):
         self._opens_when_settled = False
 
         self.doubts = paragraph()
-        self.form = SettingsForm(clips[index], USUAL + RARE)
+        self.form = SettingsForm(clips[index], USUAL + RARE, letters=22)  # as wide as an order
         self.form.name_zero(rate="the file's", **ZEROS)
         self.skeleton = PathField("Skeletons", clips[index].skeleton, "Its ASF file", [".asf"])
         self.more = QCheckBox("More options")

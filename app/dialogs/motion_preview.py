@@ -43,7 +43,9 @@ class MotionPreview(QWidget):
         self.motion = motion and motion.cut(0, MOST_FRAMES)
         self._began = time.monotonic()
         self.dots.clear()
+        self.plot.showAxis("left", self.motion is not None)
         if not self.motion:
+            self.plot.titleLabel.setText("No points yet")
             return
         self._places = _side_by_side(self.motion)
         title = "Seen from +z (left) and from +x (right)" if self.motion.dims == 3 else "In its plane"

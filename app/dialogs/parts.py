@@ -27,11 +27,11 @@ UNCHECKED = Qt.CheckState.Unchecked
 class SettingsForm(Form, Generic[S]):
     """Typed values for those `paths` of the settings, or for all."""
 
-    def __init__(self, settings: S, paths: Iterable[str] | None = None) -> None:
+    def __init__(self, settings: S, paths: Iterable[str] | None = None, letters: int = FIELD_LETTERS) -> None:
         declared = {declaration.path: declaration for declaration in settings.declarations()}
         super().__init__(declared[path] for path in paths or declared)
         for control in self.controls.values():
-            _as_field(control, FIELD_LETTERS * self.fontMetrics().horizontalAdvance("x"))
+            _as_field(control, letters * self.fontMetrics().horizontalAdvance("x"))
         self.edited.connect(self._edit_settings)
         self.set(settings)
 

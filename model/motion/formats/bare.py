@@ -110,7 +110,7 @@ def _first_row(text: Text) -> tuple[int, str]:
                 for above, title in reversed(text.opening[:index]):
                     others = split(text, above, title, delimiter)
                     worded = sum(not (is_number(cell) or is_gap(cell)) for cell in others)
-                    if len(others) != len(cells) or 2 * worded >= len(cells):
+                    if len(others) != len(cells) or worded >= max(sum(map(is_number, others)), 1):
                         break
                     number = above
                 return number, delimiter
@@ -123,7 +123,7 @@ def _is_pandas_header(start: list[Row]) -> bool:
     """pandas heads its columns 0, 1, 2 and so on, after an empty cell if it writes its index."""
     cells = [cell.strip() for cell in start[0][1]]
     if not cells[0]:
-        return not is_gap(cells[1])  # or it is a frame whose first point is hidden
+        return bool(cells[1]) and all(cell.isdecimal() for cell in cells[1:] if cell)  # or a frame with a gap
     names = [cell for cell in cells if cell]
     whole_numbers = all(cell.strip().isdecimal() for _, row in start[1:] for cell in row)
     return names == [str(number) for number in range(len(names))] and (len(names) > 3 or not whole_numbers)

@@ -14,9 +14,7 @@ from model.motion.formats.text import OPENING_LINES, Text, quoted
 from model.motion.limits import MAX_FRAMES, MAX_NUMBER, check_size
 
 # As R, Excel, MATLAB, Python and C write them.
-GAPS = frozenset(
-    ["", "-", "nan", "nan(ind)", "-nan(ind)", "na", "<na>", "n/a", "#n/a", "#nv", "null", "none"]
-)
+GAPS = frozenset(["", "nan", "nan(ind)", "-nan(ind)", "na", "<na>", "n/a", "#n/a", "#nv", "null", "none"])
 DELIMITERS = ",;\t|"
 CELLS_AT_ONCE = 100_000
 ROWS_AT_ONCE = 256  # more would live long enough to busy the garbage collector

@@ -48,7 +48,7 @@ def length_cm(unit: str) -> float | None:
 
 def is_arbitrary(unit: str) -> bool:
     """Whether it is a unit that has no size in the world."""
-    return bool(re.fullmatch(r"px|pix(els?)?|a ?u|arb.*|norm.*|rel.*|", words(unit)))
+    return bool(re.fullmatch(r"px|pix(els?)?|a ?u|arb.*|norm.*|rel.*|\d*", words(unit)))
 
 
 def is_time(name: str) -> bool:

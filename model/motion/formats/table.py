@@ -1,5 +1,6 @@
 """The points table: columns such as time, head_x, head_y and head_z. Exporters' tables are read as one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -26,6 +27,7 @@ from model.settings.source import ClipSettings
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
 MOST_CANDIDATES = 4  # columns of unknown meaning that are tried as the name of a row's point
 FACTS = {"unit": "unit", "units": "unit", "up": "up", "handedness": "handedness"}  # columns of one value
+_WHOLE = re.compile(r"\s*\d+([.,]0+)?\s*")
 
 
 def read_table(
@@ -68,8 +70,13 @@ def read_table(
         capture = replace(capture, points=names, by_the_body=False)  # the numbers stay as written
     else:
         capture = replace(capture, points=marker_names(names))
-    unit_cm = _unit(text, table, points, needed=settings.unit == "auto")
-    return _with_facts(text, table, capture, unit_cm, _values(text, cells, facts))
+    stated = _values(text, cells, facts)
+    unit = _unit(text, table, points) or stated.get("unit", "")
+    if settings.unit == "auto" and not (spelling.length_cm(unit) or spelling.is_arbitrary(unit)):
+        raise Question(
+            text.path, f"its unit {quoted(unit)} is no known length", "give --unit", {"unit": "cm"}
+        )
+    return _with_facts(text, table, capture, spelling.length_cm(unit), stated)
 
 
 def write_table(path: Path | str, motion: Motion, *, recorded: bool = False) -> None:
@@ -112,7 +119,7 @@ def _identities(unknown: dict[int, str], example: Sequence[str], points: int) ->
 def _candidates(unknown: dict[int, str], example: Sequence[str], identities: list[int]) -> list[int]:
     """The columns of words or whole numbers that may do so under a name that is not known."""
     others = [column for column, name in unknown.items() if column not in identities and not is_trial(name)]
-    labels = [k for k in others if example[k].strip().isdecimal() or not is_number(example[k])]
+    labels = [k for k in others if not is_number(example[k]) or _WHOLE.fullmatch(example[k])]
     return labels[:MOST_CANDIDATES]
 
 
@@ -122,15 +129,11 @@ def _without_clock(text: Text, capture: Capture, settings: ClipSettings) -> Capt
     return capture if frames is None else Capture(*frames)
 
 
-def _unit(text: Text, table: Table, points: list[PointColumns], *, needed: bool) -> float | None:
+def _unit(text: Text, table: Table, points: list[PointColumns]) -> str:
     units = {unit: spelling.length_cm(unit) for point in points for unit in point.units}
     if len(set(units.values())) > 1:
         raise text.error(f"the columns have different units: {', '.join(sorted(units))}", table.line)
-    for unit, size in units.items():
-        if needed and not size and not spelling.is_arbitrary(unit):
-            doubt = f"its columns are in {quoted(unit)}, which is no known length"
-            raise Question(text.path, doubt, "give --unit", {"unit": "cm"})
-    return next(iter(units.values()), None)
+    return min(units, default="")
 
 
 def _fact(name: str) -> str:
@@ -142,10 +145,10 @@ def _values(text: Text, cells: Cells, facts: dict[int, str]) -> dict[str, str]:
     stated = {}
     for column, fact in facts.items():
         values = {unescape(word).lower() for word in set(cells.words[column])} - {""}
-        if len(values) == 1:
-            stated[fact] = values.pop()
-        elif fact == "unit" and len(set(map(spelling.length_cm, values))) > 1:
+        if fact == "unit" and len(set(map(spelling.length_cm, values))) > 1:
             raise text.error(f"the rows have different units: {', '.join(map(quoted, sorted(values)[:3]))}")
+        if len(values) == 1 or (values and fact == "unit"):
+            stated[fact] = min(values)
     return stated
 
 
@@ -154,7 +157,7 @@ def _with_facts(
 ) -> Capture:
     titles = text.above(table.line)
     rate = spelling.stated_rate([f"fps {facts.get('rate')}", *titles])
-    unit_cm = unit_cm or spelling.length_cm(facts.get("unit", "")) or spelling.stated_length_cm(titles)
+    unit_cm = unit_cm or spelling.stated_length_cm(titles)
     return replace(
         capture,
         rate=rate,

@@ -239,3 +239,12 @@ def test_times_in_the_last_column(read, walk):
     motion = read("a.txt", as_text(np.column_stack([positions.reshape(130, -1), np.arange(130) / 50])))
     assert motion.rate == pytest.approx(50)
     assert_allclose(motion.positions, positions, atol=1e-4)
+
+
+def test_a_first_row_that_lacks_its_first_number_is_no_header(refusal):
+    text = PLAIN.replace(" ", ",").removeprefix("1.5")
+    assert "line 1: 'p1' has only some of its coordinates" in refusal("a.csv", text)
+
+
+def test_a_title_that_a_spreadsheet_filled_up_with_empty_cells(read):
+    assert read("a.csv", "Trial 3,,,\n" + PLAIN.replace(" ", ",")).positions.shape == (3, 2, 2)

@@ -64,6 +64,7 @@ def test_a_coarse_clock_or_a_second_trial_makes_no_points(refusal, times):
 def test_a_unit_in_a_column_of_its_own(read, refusal):
     text = long_table().assign(unit="mm").to_csv()
     assert_allclose(read("a.csv", text).positions, POSITIONS / 10)
+    assert_allclose(read("a.csv", text.replace("mm", "millimetres", 1)).positions, POSITIONS / 10)
     assert "different units" in refusal("a.csv", text.replace("mm", "m", 1))
 
 

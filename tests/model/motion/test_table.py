@@ -255,12 +255,13 @@ def test_units_as_people_spell_them(read, column):
 
 def test_a_unit_that_is_not_known_is_asked_about(read, refusal):
     text = "a_x (yd),a_y (yd)\n1,2\n"
-    assert "in 'yd', which is no known length; give --unit" in refusal("a.csv", text)
+    assert "its unit 'yd' is no known length; give --unit" in refusal("a.csv", text)
+    assert "its unit 'yd'" in refusal("a.csv", "a_x,a_y,unit\n1,2,yd\n")
     assert_allclose(read("a.csv", text, unit="m").positions, [[[100, 200]]])
     assert_allclose(read("a.csv", text.replace("yd", "a.u.")).positions, [[[1, 2]]])
 
 
-@pytest.mark.parametrize("gap", ["-", "<NA>", "-nan(ind)", "#NV", "-9999", "9999999.0"])
+@pytest.mark.parametrize("gap", ["<NA>", "-nan(ind)", "#NV", "-9999", "9999999.0"])
 def test_gaps_as_other_programs_write_them(read, gap):
     motion = read("a.csv", f"a_x,a_y\n-9999,2\n{gap},{gap}\n")
     assert motion.visible.tolist() == [[True], [False]]

@@ -70,3 +70,7 @@ def test_times_in_milliseconds_are_not_taken_for_seconds(read, refusal):
     text = TRC.replace("0.008", "8.333").replace("0.017", "16.667")
     assert "give --time-unit" in refusal("a.trc", text)
     assert read("a.trc", text, time_unit="ms").rate == pytest.approx(120)
+
+
+def test_a_note_under_the_frames_is_no_frame(refusal):
+    assert "line 10: 'checked' in column 1 is not a number" in refusal("a.trc", TRC + "checked\n")

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.run_info import RunInfo
 from model.arrays import Array
-from model.observers.interface import BODY_SEEN, Body
+from model.observers.interface import BODY_SEEN, Body, Direction
 from model.snapshot import Snapshot
 
 
@@ -19,6 +19,14 @@ def is_seen(body: Body) -> bool:
 
 def action_name(action: Array, info: RunInfo) -> str:
     return (*info.actions, "")[action].replace("_", " ")
+
+
+def direction_text(direction: Direction | None) -> str:
+    """Such as "facing left and away, going backward". Empty where no body is seen."""
+    if not (direction and direction.facing_words):
+        return ""
+    facing = " and ".join(direction.facing_words).replace("toward", "toward you")
+    return f"facing {facing}" + (f", going {direction.moving_word}" if direction.moving else "")
 
 
 def summary(snapshot: Snapshot, kind: str, info: RunInfo) -> list[str]:
@@ -42,4 +50,4 @@ def summary(snapshot: Snapshot, kind: str, info: RunInfo) -> list[str]:
     if not is_seen(body):
         return [*parts, "unsure"]
     action = action_name(body.reading.action, info)
-    return [*parts, action] if action else parts
+    return list(filter(None, [*parts, action, direction_text(body.direction)]))

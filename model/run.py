@@ -15,6 +15,7 @@ from model.motion.files import load_clip
 from model.motion.joints import mirror_order
 from model.motion.motion import Motion
 from model.observers.catalogue import OBSERVERS
+from model.observers.direction import Directions
 from model.observers.interface import Given, Observer, Perspective
 from model.settings.observer import ObserverSettings
 from model.settings.run import RunSettings
@@ -90,6 +91,7 @@ class Run:
         self.tracker = Tracker(len(self.sources), self.model.dims)
         self.followers.clear()
         self.observers: dict[str, Observer] = {}
+        self._directions: dict[str, Directions] = {}
         self.tune(self.settings.observer)
 
     def perturb(self, settings: StimulusSettings) -> None:
@@ -104,6 +106,9 @@ class Run:
             kind: self.observers.get(kind) or OBSERVERS[kind](self.model, settings, len(self.sources))
             for kind in settings.kinds
         }
+        self._directions = {
+            kind: self._directions.get(kind) or Directions(self.model.points) for kind in settings.kinds
+        }
         self.settings = self.settings.model_copy(update={"observer": settings})
         for observer in self.observers.values():
             observer.settings = settings
@@ -113,6 +118,7 @@ class Run:
         dots, truth = next_dots(self.sources, self.tracker, len(self.model.points))
         given = self._given(truth)
         percepts = {kind: observer.step(dots, given) for kind, observer in self.observers.items()}
+        percepts = {kind: self._directions[kind].step(each, dots.seconds) for kind, each in percepts.items()}
         scores = {kind: score(percept, truth, dots.flat, self._twins) for kind, percept in percepts.items()}
         dots = replace(dots, spacing=None)
         first = next(iter(percepts.values()))

@@ -85,7 +85,7 @@ def perceive(
     with progress_bar() as progress:
         results += _perceive_all(work, jobs, progress)
     if rows := [result for result in results if not isinstance(result, GestaltError)]:
-        print_table(["file", "frames", "bound", "right", "confidence", "action", "table"], rows)
+        print_table(["file", "frames", "bound", "right", "confidence", "action", "direction", "table"], rows)
     errors = dict.fromkeys(str(result) for result in results if isinstance(result, GestaltError))
     for line in errors:
         complain(line)
@@ -149,7 +149,7 @@ def _attempt(job: Job, progress: Progress) -> list[Any] | GestaltError:
 
 def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.codes import codes_file
-    from model.export.percepts import write_percepts
+    from model.export.percepts import direction_cells, write_percepts
     from model.export.series import series_file
     from model.motion.files import load_clip
     from model.output import all_or_none
@@ -177,6 +177,7 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
         (bound & last[0].score.correct).sum() if truth.known else "-",
         f"{percept.confidence:.2f}",
         (*model.actions, "-")[percept.reading.action],
+        ", ".join(filter(None, direction_cells(percept.direction))) or "-",
         job.table,
     ]
 

@@ -9,13 +9,14 @@ import numpy as np
 from model.arrays import Array
 from model.errors import FileError
 from model.export import video
-from model.export.percepts import COLUMNS, body_cells
+from model.export.percepts import COLUMNS, DIRECTION, body_cells, direction_cells
 from model.export.steps import steps_in, with_progress
 from model.geometry import in_dims
 from model.gestalt.model import GestaltModel
 from model.motion.motion import Motion
 from model.motion.resampling import at_rate
-from model.observers.interface import Perspective
+from model.observers.direction import Gait
+from model.observers.interface import Direction, Perspective
 from model.output import all_or_none, write_csv
 from model.progress import Progress, part, silent
 from model.settings.export import DisplaySettings
@@ -73,7 +74,7 @@ def write_display(
             screen = fitted._asdict()
         _write_dots(drafts[dots_path], frames, progress)
         truth_rows = _truth_rows(frames, list(screen.values()))
-        write_csv(drafts[truth_path], [*COLUMNS, *model.points, *screen], truth_rows)
+        write_csv(drafts[truth_path], [*COLUMNS, *model.points, *screen, *DIRECTION], truth_rows)
 
 
 class _FrameSequence:
@@ -115,11 +116,17 @@ def _write_dots(path: Path, frames: _FrameSequence, progress: Progress) -> None:
 
 def _truth_rows(frames: _FrameSequence, screen: list[float]) -> Iterator[list[Any]]:
     """The percept table of an observer who knows everything that the recording says."""
+    gait = Gait(frames.stimulus.joints)
+    before = 0.0
     for frame, (time, _, truth) in enumerate(frames.play()):
         rotation = truth.rotation if truth.known else truth.rotation * np.nan
         perspective = Perspective(rotation, truth.scale, truth.translation)
         cells = body_cells(perspective, truth.assignment, frames.names)
-        yield [frame, time, str(truth.action), int(truth.known), *cells, *screen]
+        direction = None
+        if frames.stimulus.dims == 3 and np.isfinite(rotation).all():
+            direction = Direction(rotation[2], gait.step(truth.body[None], np.array([time - before]))[0])
+        before = time
+        yield [frame, time, str(truth.action), int(truth.known), *cells, *screen, *direction_cells(direction)]
 
 
 def _bounds(frames: _FrameSequence, progress: Progress) -> tuple[Array, Array]:

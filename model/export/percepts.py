@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
 from model.export.steps import with_progress
-from model.observers.interface import Perspective
+from model.observers.interface import Direction, Perspective
 from model.output import write_csv
 from model.progress import Progress, silent
 from model.run import Run
@@ -17,6 +17,7 @@ from model.snapshot import Snapshot
 
 TRANSFORM = ("qx", "qy", "qz", "qw", "scale", "tx", "ty", "tz")
 COLUMNS = ("frame", "time", "action", "confidence", *TRANSFORM)
+DIRECTION = ("facing", "moving")  # after the joints
 
 
 def write_percepts(
@@ -42,15 +43,19 @@ def write_percepts(
             cells = body_cells(percept.perspective, percept.assignment, stimulus.slot_names())
             action = actions[percept.reading.action]
             confidence = round(float(percept.confidence), 6)
-            yield [step, round(time, 9), action, confidence, *cells]
+            yield [step, round(time, 9), action, confidence, *cells, *direction_cells(percept.direction)]
 
-    write_csv(path, [*COLUMNS, *run.model.points], rows())
+    write_csv(path, [*COLUMNS, *run.model.points, *DIRECTION], rows())
 
 
 def body_cells(perspective: Perspective, assignment: Array, names: Sequence[str]) -> list[Any]:
     """The transform, then each joint's point."""
     points = [names[slot] if slot >= 0 else "" for slot in assignment.tolist()]
     return [*_transform_cells(perspective), *points]
+
+
+def direction_cells(direction: Direction | None) -> list[str]:
+    return [" ".join(direction.facing_words), direction.moving_word] if direction else [""] * len(DIRECTION)
 
 
 def _transform_cells(perspective: Perspective) -> list[Any]:

@@ -12,6 +12,7 @@ from model.tracking.dots import Dots
 
 BODY_SEEN = 0.1  # below this confidence, views say that no body is seen
 SIDEWAYS = np.array([-1, 1, 1])  # mirrors the canonical frame
+ASKEW = 0.38  # sin 22.5°, from which a part of a direction is named: eight equal sectors, as on a compass
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,25 @@ class Rivals(Batch):
 
 
 @dataclass(frozen=True)
+class Direction(Batch):
+    """Which way a body faces and moves. The words are those of one trial, and empty where none applies."""
+
+    facing: Array  # (3,) the canonical +z as it is seen; NaN where no body is
+    moving: Array  # () 1 forward, -1 backward, 0 neither
+
+    @property
+    def facing_words(self) -> list[str]:
+        """Left or right, up or down in the picture, and toward the viewer or away."""
+        ways = (("left", "right"), ("down", "up"), ("away", "toward"))
+        parts = zip(ways, self.facing.tolist(), strict=True)
+        return [way[part > 0] for way, part in parts if abs(part) > ASKEW]
+
+    @property
+    def moving_word(self) -> str:
+        return ("", "forward", "backward")[self.moving]
+
+
+@dataclass(frozen=True)
 class Body(Batch):
     binding: Array  # (joints, slots) strengths from 0 to 1
     assignment: Array  # (joints,) the slot bound to each joint; -1 for none
@@ -83,6 +103,7 @@ class Body(Batch):
     confidence: Array  # () that the whole binding is right
     reading: Reading
     rivals: Rivals | None = None
+    direction: Direction | None = None  # the run adds it, for a model in 3D
 
 
 @dataclass(frozen=True)
@@ -122,6 +143,10 @@ class Percept(Batch):
     @property
     def rivals(self) -> Rivals | None:
         return self.bodies[0].rivals
+
+    @property
+    def direction(self) -> Direction | None:
+        return self.bodies[0].direction
 
 
 class Observer(ABC):

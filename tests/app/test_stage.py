@@ -107,6 +107,7 @@ def test_bones_at_a_wrong_dot_are_dashed(walker):
     swapped = replace(snapshot, percepts={"search": Percept((body,))}, scores={"search": scores})
     assert (coloured(compose(swapped, info), DARK.wrong)[:, STYLE] == DASHED).sum() == 2
     assert summary(swapped, "search", info)[0] == "13 of 15 joints"
+    assert summary(snapshot, "search", info)[-1].startswith("facing toward you")
 
     nameless = replace(swapped, truth=replace(snapshot.truth, known=np.array(False)))
     assert not len(coloured(compose(nameless, info), DARK.wrong))

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from app.controls.widgets import spoken
-from app.summary import action_name, is_seen, wrong_joints
+from app.summary import action_name, direction_text, is_seen, wrong_joints
 from app.views.stage.drawing import NOTHING, Drawing, split
 from app.views.stage.panel import Panel
 from model.arrays import Array
-from model.observers.interface import Body
+from model.observers.interface import Body, Direction
 from model.observers.rivals import both_depths
 
 ORIGIN = np.zeros((1, 2))
@@ -112,7 +112,8 @@ class PerceptPanels:
         bodies, rotations = both_depths(self.body, self.info.points)
         for place, (box, body, rotation) in enumerate(zip(boxes, bodies, rotations, strict=True), 1):
             panel = self.drawing.panel(box, f"reading {place} {self.kind}", body if seen else NOTHING)
-            panel.caption(f"Reading {place}", _facing(rotation) if seen else "")
+            facing = Direction(rotation[2], moving=np.array(0))
+            panel.caption(f"Reading {place}", direction_text(facing) if seen else "")
             if seen:
                 panel.figure(body)
             else:
@@ -136,13 +137,3 @@ class PerceptPanels:
     def _ring_pointed(self, panel: Panel, dots: Array) -> None:
         if pointed := self.drawing.pointed:
             panel.ring(dots[self.drawing.snapshot.truth.source == pointed[1]], self.drawing.theme.text)
-
-
-def _facing(rotation: Array) -> str:
-    """The canonical +z, as seen."""
-    right, _, toward = rotation[2]
-    ways = [
-        ("right" if right > 0 else "left") * bool(abs(right) > 0.38),
-        ("toward you" if toward > 0 else "away") * bool(abs(toward) > 0.38),
-    ]
-    return "facing " + (" and ".join(filter(None, ways)) or "up or down")

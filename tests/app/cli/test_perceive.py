@@ -43,7 +43,8 @@ def test_the_table_names_the_points_and_undoes_the_view_in_the_files_own_numbers
     found = rows(table.parent / "out/walker.csv")
     last = found[-1]
     assert (status, "15 of 15" in out) == (0, True)
-    assert ",".join(last) == "frame,time,action,confidence,qx,qy,qz,qw,scale,tx,ty,tz," + ",".join(JOINTS)
+    leading = "frame,time,action,confidence,qx,qy,qz,qw,scale,tx,ty,tz"
+    assert ",".join(last) == ",".join([leading, *JOINTS, "facing", "moving"])
     assert [float(row["time"]) for row in found] == pytest.approx(walker.time, abs=1e-6)
     assert [last[joint] for joint in JOINTS] == ["'=1+1", *NAMES[1:]]  # no formula for a spreadsheet
     rotation = Rotation.from_quat([float(last[f"q{axis}"]) for axis in "xyzw"])

@@ -55,8 +55,10 @@ def fit_similarity(source: Array, target: Array, weights: Array) -> tuple[Array,
 
 def distances(points: Array, others: Array | None = None) -> Array:
     """(..., n, dims) and (..., m, dims) to (..., n, m); without `others`, among the points themselves."""
-    between = points[..., :, None, :] - (points if others is None else others)[..., None, :, :]
-    return np.sqrt(np.einsum("...i,...i", between, between))
+    first = np.ascontiguousarray(points.mT)  # long rows are several times as fast
+    second = first if others is None else np.ascontiguousarray(others.mT)
+    between = first[..., None] - second[..., None, :]  # (..., dims, n, m)
+    return np.sqrt(np.einsum("...inm,...inm->...nm", between, between))
 
 
 def in_dims(points: Array, dims: int) -> Array:

@@ -7,6 +7,7 @@ from model.geometry import distances
 from model.tracking.dots import Spacing
 
 BEAM = 48
+HOPELESS = 25.0  # the lag at which a partial match leaves the beam
 REFERENCES = 3  # dots by whose distances another is placed
 TAILS = 4.0
 SKIN = 0.008  # in cloud sizes, by which even a bone's length varies
@@ -29,26 +30,28 @@ def match_by_bones(cost: Array, point: Array, contested: Array, spacing: Spacing
 
     matches = np.where(placed, point, -1)[None]  # (beam, dots)
     totals = np.zeros(1)  # (beam,)
+    prices = np.where(free, cost, 0)
+    taken = np.zeros((1, len(points) + 1), bool)  # (beam, points + 1), where the last stands for none
     for dot in _order(variance, placed, contested):
-        candidates = np.flatnonzero(free & (cost[dot] < 0))
-        references = np.flatnonzero(placed)
-        references = references[np.argsort(variance[dot, references], kind="stable")[:REFERENCES]]
+        candidates = (prices[dot] < 0).nonzero()[0]
+        references = placed.nonzero()[0]
+        references = references[variance[dot, references].argsort(kind="stable")[:REFERENCES]]
         placed[dot] = True
 
         held = matches[:, references, None]  # (beam, references, 1)
         stretch = lengths[held, candidates] - spacing.distance[dot, references, None]
         strain = (TAILS + 1) / 2 * np.log1p(stretch**2 / (TAILS * variance[dot, references, None]))
         strain = np.where(held >= 0, strain, LOST_REFERENCE).sum(axis=1)  # (beam, candidates)
-        taken = (matches[:, :, None] == candidates).any(axis=1)
-        options = np.where(taken, np.inf, cost[dot, candidates] + strain)
-        unmatched = np.full((len(matches), 1), LOST_REFERENCE * len(references))
-        options = totals[:, None] + np.hstack([options, unmatched])
+        options = np.full((len(matches), len(candidates) + 1), LOST_REFERENCE * len(references))
+        options[:, :-1] = np.where(taken[:, candidates], np.inf, prices[dot, candidates] + strain)
+        options = (totals[:, None] + options).ravel()
 
-        best = np.argsort(options, axis=None, kind="stable")[: min(BEAM, np.isfinite(options).sum())]
-        parent, choice = np.divmod(best, options.shape[1])
-        totals = options[parent, choice]
-        matches = matches[parent]
+        best = options.argsort(kind="stable")[:BEAM]
+        best = best[options[best] < options[best[0]] + HOPELESS]
+        parent, choice = np.divmod(best, len(candidates) + 1)
+        totals, matches, taken = options[best], matches[parent], taken[parent]
         matches[:, dot] = np.append(candidates, -1)[choice]
+        taken[np.arange(len(best)), matches[:, dot]] = True
     return matches[0]
 
 

@@ -13,11 +13,10 @@ from app.presets import start_settings, world_presets
 from app.session import Session
 from model.errors import GestaltError
 from model.gestalt.files import built_in_models
-from model.motion.files import SUFFIXES
+from model.motion.files import SUFFIXES, is_still_picture
 from model.motion.formats.exporters.openpose import video_of
 from model.motion.formats.skeleton_files import are_different_subjects
 from model.motion.questions import Question
-from model.motion.worlds.picture import SUFFIXES as PICTURE_SUFFIXES
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
 from model.settings.run import RunSettings
@@ -102,7 +101,7 @@ class Opener(QObject):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
         first, stimulus = self.session.clips[0], self.session.settings.stimulus
-        is_body = first.dims == 3 or first.column("pelvis") >= 0
+        is_body = first.dims == 3 or first.column("pelvis") >= 0 or first.video
         if is_body and self.session.settings.model in world_presets():
             self.session.apply(start_settings().changed({"clips": tuple(clips)}))
         elif first.dims == 2 and any(stimulus.value(name) for name in VIEW):
@@ -143,4 +142,4 @@ def _is_amc(file: Path | str) -> bool:
 
 
 def _is_ink(clip: ClipSettings) -> bool:
-    return clip.file.startswith("digit") or Path(clip.file).suffix.lower() in PICTURE_SUFFIXES
+    return clip.file.startswith("digit") or is_still_picture(Path(clip.file))

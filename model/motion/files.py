@@ -18,6 +18,7 @@ from model.motion.limits import MAX_DOTS, check_file, check_size
 from model.motion.motion import Motion
 from model.motion.questions import Question
 from model.motion.reading import read_motion
+from model.motion.video import video
 from model.motion.worlds import picture
 from model.motion.worlds.catalogue import WORLDS
 from model.progress import Progress, silent
@@ -35,6 +36,7 @@ SUFFIXES = (
     ".data3d",
     ".npy",
     ".json",
+    *video.SUFFIXES,
     *picture.SUFFIXES,
 )
 SAVED_SUFFIXES = (".c3d", ".trc", ".csv")
@@ -93,6 +95,10 @@ def load_motion(
     return _load_all(Path(path), whole, progress)
 
 
+def is_still_picture(path: Path) -> bool:
+    return path.suffix.lower() in picture.SUFFIXES and not video.is_video(path)
+
+
 def save_motion(path: Path, motion: Motion) -> None:
     """As C3D, TRC or a points table, by the suffix, and in the axes and unit that it was recorded in."""
     check_saveable(path, motion)
@@ -129,7 +135,7 @@ def _load_all(path: Path, clip: ClipSettings, progress: Progress) -> Motion:
 
 def _load_one(path: Path, settings: ClipSettings, progress: Progress) -> Motion:
     try:
-        if path.suffix.lower() not in picture.SUFFIXES:
+        if not is_still_picture(path):
             return read_motion(path, settings, progress)
         check_file(path)
         return picture.read_picture(path)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from model.arrays import Array
+from model.motion.video.video import Video
 
 DEFAULT_RATE = 120.0  # of the motions that are made by code, and by convention of AMC files
 
@@ -29,6 +30,7 @@ class Motion:
     nominal_rate: float = DEFAULT_RATE  # for a single frame, whose time shows none
     skeleton: Path | None = None  # the ASF file that an AMC was posed on
     rate_by_convention: bool = False  # neither the AMC file nor the user stated the rate
+    video: Video | None = None  # in which the points were found
 
     def __len__(self) -> int:
         return len(self.time)
@@ -71,8 +73,9 @@ class Motion:
 
     def cut(self, start: int, stop: int | None = None) -> Self:
         time = self.time[start:stop]
+        video = self.video and replace(self.video, first=self.video.first + range(len(self))[start])
         return replace(
-            self, positions=self.positions[start:stop], time=time - time[0], nominal_rate=self.rate
+            self, positions=self.positions[start:stop], time=time - time[0], nominal_rate=self.rate, video=video
         )
 
     def velocities(self) -> Array:

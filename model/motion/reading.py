@@ -20,6 +20,8 @@ from model.motion.limits import MAX_VALUE, check_file
 from model.motion.motion import DEFAULT_RATE, Motion
 from model.motion.rigs import recognise
 from model.motion.timing import frame_times
+from model.motion.video.reader import read_video
+from model.motion.video.video import is_video
 from model.progress import Progress
 from model.settings.source import ClipSettings
 
@@ -42,6 +44,7 @@ def read_motion(path: Path, settings: ClipSettings, progress: Progress) -> Motio
         skeleton=capture.skeleton,
         computed=capture.computed,
         rate_by_convention=capture.rate_by_convention and not settings.rate,
+        video=capture.video,
     )
     motion = replace(motion, joints=_joints(path, motion, settings))
     return _standardised(path, motion, capture, settings)
@@ -51,6 +54,8 @@ def _capture(path: Path, settings: ClipSettings, progress: Progress) -> Capture:
     if path.is_dir():
         return openpose.read_openpose(path, settings, progress)
     check_file(path)
+    if is_video(path):
+        return read_video(path, settings, progress)
     match path.suffix.lower():
         case ".amc":
             return read_amc(path, Path(settings.skeleton) if settings.skeleton else None, progress)

@@ -32,4 +32,5 @@ def at_rate(motion: Motion, rate: float) -> Motion:
     time = np.arange(frames) / rate
     place = np.interp(time, motion.time, np.arange(len(motion))).round(4)
     before, after = (motion.positions[frame.astype(int)] for frame in (np.floor(place), np.ceil(place)))
-    return replace(motion, positions=before + (place % 1)[:, None, None] * (after - before), time=time)
+    positions = before + (place % 1)[:, None, None] * (after - before)
+    return replace(motion, positions=positions, time=time, video=None)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from model.arrays import Array
+from model.motion.video.video import Video
 
 LEAST_CONFIDENCE = 0.3  # pose estimators give the points that they do see 0.4 and more
 PLACEHOLDERS = (-999, -9_999, -99_999, -999_999, 9_999, 99_999, 999_999, 9_999_999)
@@ -34,6 +35,7 @@ class Capture:
     computed: frozenset[str] = frozenset()  # the points that no camera measured
     skeleton: Path | None = None
     rate_by_convention: bool = False
+    video: Video | None = None
 
     def without_placeholders(self) -> Self:
         """Some programs write a number such as -9999 for each coordinate of a point that they do not see."""

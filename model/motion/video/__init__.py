@@ -1,0 +1,1 @@
+"""Point-light videos: their pictures, and the dots in them."""

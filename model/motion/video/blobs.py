@@ -32,6 +32,10 @@ class Blobs(Batch):
         return np.sqrt(self.area / np.pi)
 
     @property
+    def energy(self) -> Array:
+        return self.area * self.peak**2
+
+    @property
     def height(self) -> Array:
         return self.box[:, 3] - self.box[:, 1]
 

@@ -20,6 +20,7 @@ LEAST_NOISE = 10  # grey levels; a dot needs twice as much contrast
 NOISE_DEVIATIONS = 4
 SHARPEST = 0.25  # pixels; a harder edge would give the fit no slope
 LEAST_DISCS = 0.15  # of the blobs that move; the others are dots that overlap
+LEAST_ENERGY = 0.03  # their share of all that moves, apart from text
 RARE_SIGN = 0.15  # the share of dark dots among light ones, or the reverse, below which they are strays
 FIGURE_HEIGHT = 1 / 8  # of the picture, from which a solid shape is a filmed figure
 FIGURE_DOTS = 12  # the area that it has at least
@@ -78,6 +79,8 @@ def _changing(pictures: Sequence[Array], behind: Array) -> tuple[Shade, float] |
     is_dot = is_disc & is_clear & (blobs.area > area / 2) & (blobs.area < 2 * area)
     if not is_dot.any() or is_dot.sum() < LEAST_DISCS * is_clear.sum():
         return None
+    if blobs.energy[is_dot].sum() < LEAST_ENERGY * blobs.energy.sum():  # specks on a small, filmed figure
+        return None
     light = np.mean(signs[is_dot] > 0)
     sign = 1 if light > 1 - RARE_SIGN else -1 if light < RARE_SIGN else 0
     return Shade(sign, peak, noise), np.sqrt(area / np.pi)
@@ -122,9 +125,8 @@ def _largest(blobs: Blobs) -> Blobs:
 
 def _usual(discs: Blobs) -> tuple[float, float]:
     """The area and the peak of the dots. Specks are many but weak, so each counts by its energy."""
-    weights = discs.area * discs.peak**2
     area, peak = (
-        float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+        float(np.quantile(values, 0.5, weights=discs.energy, method="inverted_cdf"))
         for values in (discs.area, discs.peak)
     )
     return area, peak
@@ -163,7 +165,8 @@ def _discs(pictures: Sequence[Array], ground: Array, shade: Shade, radius: float
         patches = Patches(shade.contrast(picture, ground), shade.faint, None if own_levels else shade.level)
         blobs = _largest(patches.blobs())
         is_alike = (blobs.radius > radius / 1.5) & (blobs.radius < 1.5 * radius)
-        found.append(blobs[blobs.is_disc & is_alike & ~blobs.in_text()])
+        is_clear = blobs.peak >= 2 * shade.noise
+        found.append(blobs[blobs.is_disc & is_alike & is_clear & ~blobs.in_text()])
     return Blobs.join(found)
 
 

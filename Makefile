@@ -45,7 +45,7 @@ $(BIN)/pip: | libraries
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | libraries $(BIN)/pip
-	$(BIN)/pip install --constraint constraints.txt --editable '.[video]' || { \
+	$(BIN)/pip install --constraint constraints.txt --editable . || { \
 		echo "Wheels exist for Linux with glibc 2.34+ (2.39+ on ARM), and macOS 14+ on Apple silicon: see docs/install.md."; \
 		exit 1; }
 	@touch $@

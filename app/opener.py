@@ -101,12 +101,13 @@ class Opener(QObject):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
         first, stimulus = self.session.clips[0], self.session.settings.stimulus
-        is_body = first.dims == 3 or first.column("pelvis") >= 0 or first.video
+        is_body = first.dims == 3 or first.column("pelvis") >= 0
         if is_body and self.session.settings.model in world_presets():
             self.session.apply(start_settings().changed({"clips": tuple(clips)}))
         elif first.dims == 2 and any(stimulus.value(name) for name in VIEW):
             face_on = {f"stimulus.{name}": 0 for name in VIEW}  # as it was filmed, and never edge-on
-            self.session.apply(self.session.settings.changed(face_on))
+            self.session.change(face_on)
+            self.session.reset()
 
     def _tell_posing(self) -> None:
         """Says what a newly opened AMC file left to another file and to convention."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from model.gestalt.model import GestaltModel
 from model.motion.joints import sides
+from model.motion.motion import Video
 from model.motion.worlds import pendulum
 from model.run import Run
 
@@ -22,6 +23,7 @@ class RunInfo:
     labels: tuple[str, ...]  # what Truth.source counts: the joints, then every other dot
     shown: tuple[int, ...]  # the labels that these clips and settings have
     clips: tuple[str, ...]  # their names
+    videos: tuple[Video | None, ...]  # in which their dots were found
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
     pooled_cells: tuple[tuple[float, ...], ...]  # where points have no identity: each posture cell's place
     travels: bool  # through the room
@@ -41,6 +43,7 @@ class RunInfo:
             labels=stimulus.labels,
             shown=stimulus.shown_labels,
             clips=tuple(clip.name for clip in stimulus.clips),
+            videos=tuple(clip.video for clip in stimulus.clips),
             starts=tuple(stimulus.playlist.starts.tolist()),
             pooled_cells=_cell_places(model) if model.settings.codes.pooled else (),
             travels=stimulus.settings.travel,

@@ -23,10 +23,12 @@ from app.cli.options import (
     run_settings,
 )
 from model.errors import FileError, GestaltError
-from model.progress import Progress, silent
+from model.progress import Progress, part, silent
 from model.settings.run import RunSettings
 
 MOST_WORKERS = 16  # each holds its own copy of torch
+VIDEO_SHARE = 0.5  # of the progress, for finding the dots
+ENDS = ("", ".series", ".points")  # of the stems of one file's tables
 
 
 class Job(NamedTuple):
@@ -36,10 +38,11 @@ class Job(NamedTuple):
     table: Path
     series: Path | None
     codes: Path | None
+    points: dict[int, Path]  # by the place of each video among the clips
 
     @property
     def outputs(self) -> list[Path]:
-        return [path for path in (self.table, self.series, self.codes) if path]
+        return [path for path in (self.table, self.series, self.codes, *self.points.values()) if path]
 
 
 @run_options("stimulus", "observer")
@@ -62,6 +65,7 @@ def perceive(
     """Write what the observer makes of each frame, as OUT/<stem>.csv.
 
     Without a settings file, a recording is shown as recorded (`--travel`), not on the spot.
+    The dots of a video are written as OUT/<stem>.points.csv, in pixels.
     """
     if not (files or settings):
         raise typer.BadParameter("name at least one file")
@@ -74,7 +78,8 @@ def perceive(
         codes_path = out / f"{stem}.npz" if codes else None
         try:
             wanted = run_settings([source], settings, as_recorded | changes, reading)
-            work.append(Job(source, wanted, steps, out / f"{stem}.csv", series_path, codes_path))
+            points = _points_tables(wanted, out, stem)
+            work.append(Job(source, wanted, steps, out / f"{stem}.csv", series_path, codes_path, points))
         except FileError as error:
             results.append(error)
     outputs = [path for job in work for path in job.outputs]
@@ -92,13 +97,21 @@ def perceive(
     raise typer.Exit(1 if errors else 0)
 
 
+def _points_tables(settings: RunSettings, out: Path, stem: str) -> dict[int, Path]:
+    """A video has no names of its own, so the percept table's must be explained."""
+    from model.motion.video.kinds import is_video
+
+    places = [place for place, clip in enumerate(settings.clips) if is_video(Path(clip.file))]
+    return {place: out / f"{stem}.points{f'-{place + 1}' if place else ''}.csv" for place in places}
+
+
 def distinct_stems(sources: Sequence[str]) -> list[str]:
     """A stem that comes again gets a number: walk, walk-2. Some disks ignore the case of letters."""
     stems = [Path(source).stem for source in sources]
-    reserved = {f"{stem}{end}".casefold() for stem in stems for end in ("", ".series")}
+    reserved = {f"{stem}{end}".casefold() for stem in stems for end in ENDS}
     taken: set[str] = set()
     for index, stem in enumerate(stems):
-        names = {stem.casefold(), f"{stem}.series".casefold()}
+        names = {f"{stem}{end}".casefold() for end in ENDS}
         if names & taken:
             numbered = (f"{stem}-{number}" for number in count(2))
             stems[index] = next(name for name in numbered if name.casefold() not in reserved)
@@ -152,11 +165,14 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.percepts import direction_cells, write_percepts
     from model.export.series import series_file
     from model.motion.files import load_clip
+    from model.motion.formats.table import write_table
     from model.output import all_or_none
     from model.run import Run
     from model.snapshot import Snapshot
 
-    clips = [load_clip(clip) for clip in job.settings.clips]
+    share = VIDEO_SHARE if job.points else 0
+    clips = [load_clip(clip, part(progress, 0, share)) for clip in job.settings.clips]
+    progress = part(progress, share, 1)
     model = _load_model(job.settings.model)
     run = Run.single(model, clips, job.settings)
     last: deque[Snapshot] = deque(maxlen=1)
@@ -167,6 +183,8 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
         if job.codes:
             watchers.append(files.enter_context(codes_file(drafts[job.codes], model, run.stimuli[0].labels)))
         write_percepts(drafts[job.table], run, job.steps, watchers, progress)
+        for place, path in job.points.items():
+            write_table(drafts[path], clips[place], recorded=True)
 
     percept, truth = last[0].percept, last[0].truth
     bound = percept.assignment >= 0
@@ -178,7 +196,7 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
         f"{percept.confidence:.2f}",
         (*model.actions, "-")[percept.reading.action],
         ", ".join(filter(None, direction_cells(percept.direction))) or "-",
-        job.table,
+        ", ".join(map(str, [job.table, *job.points.values()])),
     ]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,6 @@ BT709 = 1  # FFmpeg's number for these colours
 
 
 def check_video(path: Path, size: tuple[int, int], rate: float) -> None:
-    if not find_spec("av"):
-        raise FileError(path, "videos need the library PyAV; install it with: pip install av")
     if _is_gif(path) and rate not in GIF_RATES:
         rates = ", ".join(map(str, GIF_RATES))
         raise FileError(path, f"a GIF cannot keep {rate:g} frames a second, only one of {rates}")

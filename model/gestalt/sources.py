@@ -7,7 +7,7 @@ from pathlib import Path
 from model.errors import FileError
 from model.motion.files import SUFFIXES, load_training_clip
 from model.motion.motion import Motion
-from model.motion.video import video
+from model.motion.video.kinds import VIDEO_SUFFIXES
 from model.motion.worlds import picture
 from model.progress import Progress, part, silent
 from model.settings.source import ClipSettings
@@ -39,7 +39,7 @@ def recordings_in(folder: Path) -> list[Path]:
     for path in folder.rglob("*"):
         hidden = any(name.startswith(".") for name in path.relative_to(folder).parts)
         if (
-            path.suffix.lower() in set(SUFFIXES) - {*picture.SUFFIXES, *video.SUFFIXES, ".json"}
+            path.suffix.lower() in set(SUFFIXES) - {*picture.SUFFIXES, *VIDEO_SUFFIXES, ".json"}
             and not hidden
             and path.is_file()
         ):

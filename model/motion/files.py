@@ -18,7 +18,7 @@ from model.motion.limits import MAX_DOTS, check_file, check_size
 from model.motion.motion import Motion
 from model.motion.questions import Question
 from model.motion.reading import read_motion
-from model.motion.video import video
+from model.motion.video.kinds import VIDEO_SUFFIXES, is_video
 from model.motion.worlds import picture
 from model.motion.worlds.catalogue import WORLDS
 from model.progress import Progress, silent
@@ -36,7 +36,7 @@ SUFFIXES = (
     ".data3d",
     ".npy",
     ".json",
-    *video.SUFFIXES,
+    *VIDEO_SUFFIXES,
     *picture.SUFFIXES,
 )
 SAVED_SUFFIXES = (".c3d", ".trc", ".csv")
@@ -96,7 +96,7 @@ def load_motion(
 
 
 def is_still_picture(path: Path) -> bool:
-    return path.suffix.lower() in picture.SUFFIXES and not video.is_video(path)
+    return path.suffix.lower() in picture.SUFFIXES and not is_video(path)
 
 
 def save_motion(path: Path, motion: Motion) -> None:

@@ -8,9 +8,18 @@ from typing import Self
 import numpy as np
 
 from model.arrays import Array
-from model.motion.video.video import Video
 
 DEFAULT_RATE = 120.0  # of the motions that are made by code, and by convention of AMC files
+
+
+@dataclass(frozen=True, eq=False)
+class Video:
+    """The one in which a motion's points were found. No picture is kept; a view decodes them anew."""
+
+    path: Path
+    size: tuple[int, int]  # width and height as a player shows them: upright, in square pixels
+    stamps: Array | None  # (frames,) by which the file's frames can be sought; none if they must be counted
+    first: int = 0  # the file's frame that is the motion's first
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +84,11 @@ class Motion:
         time = self.time[start:stop]
         video = self.video and replace(self.video, first=self.video.first + range(len(self))[start])
         return replace(
-            self, positions=self.positions[start:stop], time=time - time[0], nominal_rate=self.rate, video=video
+            self,
+            positions=self.positions[start:stop],
+            time=time - time[0],
+            nominal_rate=self.rate,
+            video=video,
         )
 
     def velocities(self) -> Array:

@@ -20,8 +20,8 @@ from model.motion.limits import MAX_VALUE, check_file
 from model.motion.motion import DEFAULT_RATE, Motion
 from model.motion.rigs import recognise
 from model.motion.timing import frame_times
+from model.motion.video.kinds import is_video
 from model.motion.video.reader import read_video
-from model.motion.video.video import is_video
 from model.progress import Progress
 from model.settings.source import ClipSettings
 

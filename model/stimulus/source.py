@@ -22,6 +22,7 @@ class Truth(Batch):
     translation: Array  # (dims,)
     body: Array  # (joints, dims) in the canonical frame
     action: Array  # () its name, or empty
+    picture: Array  # (3, 2) where a video's top left, top right and bottom left corners are seen; else NaN
 
     @classmethod
     def unknown(cls, joints: int, dims: int, slots: int) -> Self:
@@ -34,6 +35,7 @@ class Truth(Batch):
             translation=np.full(dims, np.nan),
             body=np.full((joints, dims), np.nan),
             action=np.array(""),
+            picture=np.full((3, 2), np.nan),
         )
 
     def columns(self, labels: int) -> Array:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.arrays import Array
-from model.geometry import euler_matrix
+from model.geometry import euler_matrix, in_dims
+from model.motion.axes import to_standard
 from model.motion.motion import Motion
 from model.settings.stimulus import StimulusSettings
 from model.stimulus.columns import Columns
@@ -78,7 +79,7 @@ class Stimulus(Source):
         self._shown, self._clip = self.frame, self.playlist.clip_at(self.frame)
 
         points = np.concatenate([self._body(), self._distractors(time)])
-        points = settings.size * (points + self._shift) @ self._rotation.T
+        points = self._seen(points)
         if settings.noise:
             points += self._rng.normal(0, settings.noise, points.shape)
         points[self._hidden if settings.shown else slice(None)] = np.nan
@@ -115,7 +116,22 @@ class Stimulus(Source):
             translation=translation,
             body=poses.on_spot[self._shown, :joints],
             action=np.array(clip.action),
+            picture=self._picture(clip),
         )
+
+    def _seen(self, points: Array) -> Array:
+        return self._settings.size * (points + self._shift) @ self._rotation.T
+
+    def _picture(self, clip: Motion) -> Array:
+        """A video goes wherever its dots are put."""
+        if not (clip.video and self._settings.shown):
+            return np.full((3, 2), np.nan)
+        corners = np.array([[0, 0], [1, 0], [0, 1]]) * clip.video.size  # in pixels
+        corners = in_dims(to_standard(corners, clip.unit_cm, clip.up, clip.left_handed), self.dims)
+        if not self._settings.travel:
+            poses = self.playlist.poses
+            corners = (corners - poses.origin[self._shown]) @ poses.heading[self._shown]
+        return self._seen(corners)[:, :2]
 
     def _load(self) -> None:
         """Draws all that is random but lasts, so that moving a slider and back restores the display."""

@@ -1,9 +1,12 @@
 """Builds the scene of a snapshot: Seen, Understood and the rivals. It keeps the cameras between scenes."""
 
+from bisect import bisect
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from app.run_info import RunInfo
 from app.theme import Theme
@@ -12,6 +15,7 @@ from app.views.stage.camera import Framing
 from app.views.stage.drawing import Drawing, split
 from app.views.stage.percept import PerceptPanels
 from app.views.stage.scene import Scene
+from app.views.stage.video import Pictures
 from model.arrays import Array
 from model.settings.camera import CameraSettings
 from model.snapshot import Snapshot
@@ -21,9 +25,11 @@ TRAIL_PICTURES = 30
 
 
 class SceneBuilder:
-    def __init__(self, theme: Theme, views: Sequence[str] = VIEWS) -> None:
+    def __init__(self, theme: Theme, views: Sequence[str] = VIEWS, reader: type[Pictures] = Pictures) -> None:
         self.theme, self.views = theme, tuple(views)
         self.pointed: tuple[int, int] | None = None
+        self._reader = reader
+        self._pictures: Pictures | None = None
         self.restart()
 
     def restart(self) -> None:
@@ -42,8 +48,9 @@ class SceneBuilder:
     ) -> Scene:
         """`seconds` have passed for the viewer since the last scene; `scale` enlarges text and lines."""
         scene = Scene(self.theme.background)
+        picture = self._picture(snapshot, info)
         drawing = Drawing(
-            scene, snapshot, info, camera, self.theme, self._framings, self.pointed, seconds, scale
+            scene, snapshot, info, camera, self.theme, self._framings, self.pointed, seconds, scale, picture
         )
         if snapshot.step != self._step:
             self._step = int(snapshot.step)
@@ -59,3 +66,15 @@ class SceneBuilder:
         if shown is not None:
             rivals.draw_rivals(drawing, box.adjusted(0, box.height() - strip, 0, 0), shown)
         return scene
+
+    def _picture(self, snapshot: Snapshot, info: RunInfo) -> QImage | None:
+        """The frame of the video, if the clip is one."""
+        clip = min(bisect(info.starts, snapshot.frame), len(info.videos)) - 1
+        start, stop = info.starts[clip : clip + 2]
+        video = info.videos[clip]
+        if video is None or "seen" not in self.views or np.isnan(snapshot.truth.picture).any():
+            self._pictures = None
+            return None
+        if self._pictures is None or self._pictures.video is not video:
+            self._pictures = self._reader(video, stop - start)
+        return self._pictures.at(int(snapshot.frame) - start)

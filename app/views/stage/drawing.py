@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from app.run_info import RunInfo
 from app.theme import Theme
@@ -29,6 +30,7 @@ class Drawing:
     pointed: tuple[int, int] | None  # a joint, and a dot as an index into the labels
     seconds: float  # that have passed for the viewer since the last scene
     scale: float  # enlarges text and lines
+    picture: QImage | None = None  # of the video in which the dots were found
 
     def axes(self, flat: bool) -> Array:
         """What has no depth is always seen from the front."""

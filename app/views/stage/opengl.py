@@ -7,7 +7,7 @@ from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from app.theme import rgb, theme
-from app.views.stage.raster import paint_labels
+from app.views.stage.raster import paint_backdrops, paint_labels
 from app.views.stage.scene import COLUMNS, DASH_PERIOD, RING_WIDTH, Scene
 
 CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)  # which end, which side
@@ -80,6 +80,9 @@ class OpenGLCanvas(QOpenGLWidget):
     def paintGL(self) -> None:
         self._gl.glClearColor(*rgb(self.scene.background), 1)
         self._gl.glClear(GL_COLOR_BUFFER_BIT)
+        if self.scene.backdrops:
+            with QPainter(self) as painter:
+                paint_backdrops(painter, self.scene.backdrops)
         self._draw_strokes()
         with QPainter(self) as painter:
             paint_labels(painter, self.scene.labels)

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage
 
 from app.run_info import RunInfo
 from app.theme import Theme, rgb
 from app.views.stage.camera import Projection
-from app.views.stage.scene import DASHED, RIGHT, RING, SOLID, Label, Scene
+from app.views.stage.scene import DASHED, RIGHT, RING, SOLID, Backdrop, Label, Scene
 from model.arrays import Array
 
 DOT, BONE, GHOST = 4.6, 2.6, 8.0  # radii in pixels, in a panel of the usual size
 USUAL_HEIGHT = 430
+VEIL = 0.75  # by which a video fades whose ground is the opposite of the theme's, so that bones stand out
 FEW_POINTS = 5  # up to this many sideless points each get a colour
 
 
@@ -50,6 +52,14 @@ class Panel:
     def announce(self, text: str) -> None:
         centre = self.projection.box.center()
         self.scene.labels.append(Label(centre.x(), centre.y(), text, self.theme.muted, 16 * self.scale))
+
+    def backdrop(self, image: QImage, corners: Array) -> None:
+        """A video's picture, by where its top left, top right and bottom left corners are."""
+        pixels, _ = self.projection.project(corners)
+        coarse = image.scaled(5, 5)
+        ground = np.median([coarse.pixelColor(x, y).lightnessF() for x, y in np.ndindex(5, 5)])
+        unlikeness = abs(ground - QColor(self.theme.background).lightnessF())
+        self.scene.backdrops.append(Backdrop(image, pixels, self.clip, 1 - VEIL * unlikeness))
 
     def floor(self, height: float, middle: Array) -> None:
         """A disc of a grid that is fixed in the room, so that it shows travel and size."""

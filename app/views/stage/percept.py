@@ -44,6 +44,8 @@ class PerceptPanels:
         followed = np.concatenate([dots.position, info.pooled_cells]) if ink else dots.position
         panel = self.drawing.room(box, followed, bool(dots.flat))
         panel.caption("Seen", self._display())
+        if picture := self.drawing.picture:
+            panel.backdrop(picture, self.drawing.snapshot.truth.picture)
         panel.compass(2 if dots.flat else info.dims)
         if not dots.visible.any():
             panel.announce("No dots")
@@ -61,6 +63,8 @@ class PerceptPanels:
     def _display(self) -> str:
         if self.info.pooled_cells:
             return "the ink, as dots"
+        if self.drawing.picture:
+            return "the video and its dots"
         if self.dots.flat:
             return "flat dots, with no depth"
         if self.info.dims == 2:

@@ -3,16 +3,17 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
 from app.theme import theme
-from app.views.stage.scene import DASH_PERIOD, DASHED, RING, RING_WIDTH, Label, Scene
+from app.views.stage.scene import DASH_PERIOD, DASHED, RING, RING_WIDTH, Backdrop, Label, Scene
 
 REACH = 2000  # pixels that a label may extend from its anchor
 
 
 def paint_scene(painter: QPainter, scene: Scene) -> None:
+    paint_backdrops(painter, scene.backdrops)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     clipped = None
@@ -32,6 +33,18 @@ def paint_scene(painter: QPainter, scene: Scene) -> None:
         painter.drawLine(QLineF(x0, y0, x1 + 0.01, y1))  # Qt draws no line of no length
     painter.restore()
     paint_labels(painter, scene.labels)
+
+
+def paint_backdrops(painter: QPainter, backdrops: list[Backdrop]) -> None:
+    for backdrop in backdrops:
+        corner, right, below = backdrop.corners
+        painter.save()
+        painter.setClipRect(backdrop.clip)
+        painter.setOpacity(backdrop.opacity)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setTransform(QTransform(*(right - corner), *(below - corner), *corner), combine=True)
+        painter.drawImage(QRectF(0, 0, 1, 1), backdrop.image)
+        painter.restore()
 
 
 def paint_labels(painter: QPainter, labels: list[Label]) -> None:

@@ -1,9 +1,10 @@
-"""A picture as round-ended strokes and labels, in pixels. Both canvases draw exactly this."""
+"""A picture as backdrops, round-ended strokes and labels, in pixels. Both canvases draw exactly this."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
 
 from model.arrays import Array
 
@@ -28,9 +29,18 @@ class Label:
     bold: bool = False
 
 
+@dataclass(frozen=True)
+class Backdrop:
+    image: QImage
+    corners: Array  # (3, 2) where its top left, top right and bottom left ones lie
+    clip: QRectF
+    opacity: float
+
+
 @dataclass
 class Scene:
     background: str
+    backdrops: list[Backdrop] = field(default_factory=list)
     layers: list[Array] = field(default_factory=list)  # each (strokes, COLUMNS), from back to front
     labels: list[Label] = field(default_factory=list)
 

@@ -16,6 +16,7 @@ from app.theme import theme
 from app.views.stage.builder import SceneBuilder
 from app.views.stage.opengl import OpenGLCanvas, first_frame_draws
 from app.views.stage.raster import RasterCanvas
+from app.views.stage.video import PicturesAhead
 
 DEGREES_A_PIXEL = 0.5
 LONGEST_FRAME_SECONDS = 0.1
@@ -36,7 +37,9 @@ def make_canvas(opengl: bool) -> RasterCanvas | OpenGLCanvas:
 class Stage(QWidget):
     def __init__(self, session: Session, opengl: bool) -> None:
         super().__init__()
-        self.session, self.builder, self.canvas = session, SceneBuilder(theme()), make_canvas(opengl)
+        self.session = session
+        self.builder = SceneBuilder(theme(), reader=PicturesAhead)
+        self.canvas = make_canvas(opengl)
         self.setMinimumSize(320, 260)
         layout = packed(QVBoxLayout(self))
         layout.addWidget(self.canvas)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from model.arrays import Array
-from model.motion.video.video import Video
+from model.motion.motion import Video
 
 LEAST_CONFIDENCE = 0.3  # pose estimators give the points that they do see 0.4 and more
 PLACEHOLDERS = (-999, -9_999, -99_999, -999_999, 9_999, 99_999, 999_999, 9_999_999)

@@ -9,8 +9,11 @@ from model.arrays import Array, Batch
 
 FAINT = 0.2  # of a dot's contrast. Below is ringing and glow, and as near to the full contrast is its inside
 MOST_BLOBS = 2000  # a picture with more is noise
-# An ellipse fills all of the one with its moments, a square 0.95, two discs that touch 0.89, a letter about 0.5.
-HOLLOW = 0.75
+HOLLOW = 0.75  # a disc has a fill of 1, a square 0.95, two discs that touch 0.89, a letter about 0.5
+WIRY = 0.65  # a fill that dots which touch hardly have
+TALLEST_LETTER = 1 / 8  # of the picture
+BOLD = 3.5  # the area, in dots, from which a solid blob may be a letter too
+SPACE = 1.5  # between letters, in their height, with an i or a colon between them
 ROUND = 1.3  # the greatest ratio of the variances along and across a blob
 
 
@@ -43,17 +46,25 @@ class Blobs(Batch):
     def is_disc(self) -> Array:
         return (self.fill > HOLLOW) & (self.stretch < ROUND)
 
-    def in_text(self) -> Array:
+    def largest(self) -> "Blobs":
+        """As many as are worth comparing."""
+        return self[np.argsort(-self.area)[:MOST_BLOBS]]
+
+    def in_text(self, picture_height: int, dot_area: float = np.inf) -> Array:
         """Whether each is a letter, or lies as near to one as the dot of an i or a full stop does."""
-        hollow = self[self.fill < HOLLOW]
-        left, top, right, bottom = hollow.box.T[..., None]  # (hollow, 1) each
+        is_odd = (self.fill < HOLLOW) | (self.area > BOLD * dot_area)
+        odd = self[is_odd & (self.height < TALLEST_LETTER * picture_height)]
+        left, top, right, bottom = odd.box.T[..., None]  # (odd, 1) each
         height = bottom - top
         gap = np.maximum(left - right.T, left.T - right)
         in_line = (np.abs(bottom - bottom.T) <= 1) | (np.abs(top - top.T) <= 1)
-        neighbours = in_line & (gap < np.minimum(height, height.T)) & (height < 2 * height.T)
+        is_wiry = odd.fill[:, None] < WIRY
+        overlap = np.minimum(bottom, bottom.T) - np.maximum(top, top.T)
+        in_line |= is_wiry & is_wiry.T & (overlap > height / 3)  # as F and g are
+        neighbours = in_line & (gap < SPACE * np.minimum(height, height.T)) & (height < 2 * height.T)
         is_letter = neighbours.sum(axis=1, keepdims=True) > 1  # each is its own neighbour
         x, y = self.centre.T
-        beside = (x > left - height) & (x < right + height)
+        beside = (x > left - SPACE * height) & (x < right + SPACE * height)
         level = (y > top - height / 2) & (y < bottom + height / 4)
         return (is_letter & beside & level).any(axis=0)
 
@@ -65,8 +76,8 @@ class Patches:
         """A pixel with the contrast `level` is wholly covered. By default that is each blob's own peak."""
         lit = contrast > threshold
         # Empty rows and columns are most of the picture. One is kept on each side of a blob, to part them.
-        self._rows = _near(lit.any(axis=1))
-        self._columns = _near(lit.any(axis=0))
+        self._rows = _near(lit.max(axis=1))
+        self._columns = _near(lit.max(axis=0))
         self._contrast = contrast[self._rows][:, self._columns]
         self._level = level
         self._labels, self.count = ndimage.label(self._contrast > threshold, np.ones((3, 3)))

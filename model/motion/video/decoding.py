@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,11 @@ import numpy as np
 
 from model.arrays import Array
 from model.errors import FileError
-from model.motion.video.video import Video
+from model.motion.motion import Video
 
 LONGEST_SIDE = 8192  # pixels
 CUT_SECONDS = 0.5  # by which the frames may fall short of the length that the file states
+FAR_FRAMES = 60  # beyond which seeking is likely to be quicker than reading on
 ANIMATIONS = ("gif", "apng")  # whose frames each build on all before
 # A playlist may pose as a video, and would have FFmpeg open other files or addresses.
 GUARDS = {
@@ -73,9 +74,14 @@ class Decoder:
 
     def frames_from(self, stamp: int) -> Iterator[VideoFrame] | None:
         """From the one with that stamp. None if the file's index does not lead there."""
-        self._container.seek(stamp, stream=self._stream)
-        frames = dropwhile(lambda frame: stamp_of(frame) < stamp, self._decode())
-        found = next(frames, None)
+        from av import FFmpegError
+
+        try:
+            self._container.seek(stamp, stream=self._stream)
+            frames = dropwhile(lambda frame: stamp_of(frame) < stamp, self._decode())
+            found = next(frames, None)
+        except FFmpegError:
+            return None
         return chain([found], frames) if found and stamp_of(found) == stamp else None
 
     def fitted(self, pixels: int) -> tuple[int, int]:
@@ -112,6 +118,8 @@ class Decoder:
 
     def _check_end(self, last: VideoFrame) -> None:
         stream = self._stream
+        if self._container.format.name == "gif" and _is_cut_gif(self.path):
+            raise FileError(self.path, "the video is cut or damaged")
         if stream.duration:
             stated = ((stream.start_time or 0) + stream.duration) * self.tick
         elif len(self._container.streams) == 1:  # or the length may be the sound's
@@ -145,16 +153,37 @@ def stamp_of(frame: VideoFrame) -> int:
     return frame.best_effort_timestamp or 0
 
 
-def colour_pictures(video: Video, start: int, pixels: int) -> Iterator[Array]:
-    """From that frame of the file on, with that many pixels at most."""
+class PictureReader:
+    """Any frame of a video in colour. The next one is the quickest to get."""
+
+    def __init__(self, video: Video, pixels: int) -> None:
+        self._video = video
+        self._pixels = pixels  # at most
+        self._frames: Iterator[tuple[Decoder, VideoFrame]] | None = None
+        self._next = 0
+
+    def read(self, number: int) -> Array:
+        """(height, width, 4), by the frame's number in the file."""
+        is_far = number - self._next > FAR_FRAMES and self._video.stamps is not None
+        if self._frames is None or number < self._next or is_far:
+            self._frames = _frames_from(self._video, number)
+            self._next = number
+        found = next(islice(self._frames, number - self._next, None), None)
+        if found is None:
+            raise FileError(self._video.path, "the video has changed since it was opened")
+        self._next = number + 1
+        source, frame = found
+        return source.colour(frame, source.fitted(self._pixels))
+
+
+def _frames_from(video: Video, start: int) -> Iterator[tuple[Decoder, VideoFrame]]:
     if video.stamps is not None and start:
         with decoder(video.path) as source:
             if frames := source.frames_from(int(video.stamps[start])):
-                yield from (source.colour(frame, source.fitted(pixels)) for frame in frames)
+                yield from zip(repeat(source), frames)
                 return
     with decoder(video.path) as source:
-        for frame in islice(source.frames(), start, None):
-            yield source.colour(frame, source.fitted(pixels))
+        yield from zip(repeat(source), islice(source.frames(), start, None))
 
 
 def _moving_pictures(path: Path, container: Any) -> Any:
@@ -172,6 +201,14 @@ def _moving_pictures(path: Path, container: Any) -> Any:
 def _check_size(path: Path, width: int, height: int) -> None:
     if max(width, height) > LONGEST_SIDE:
         raise FileError(path, f"{width:,} by {height:,} pixels is over the limit of {LONGEST_SIDE:,} a side")
+
+
+def _is_cut_gif(path: Path) -> bool:
+    """A frame ends with a zero, and the file with a semicolon. Some programs omit that, or add a few bytes."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 64))
+        end = file.read()
+    return not end.endswith(b"\0") and b"\0;" not in end
 
 
 def _turn(frame: VideoFrame) -> Array:

@@ -61,19 +61,20 @@ class Cluster:
         return Fit(centre[None], float(error @ error))
 
     def separate(self, whole: Fit | None) -> Array:
-        """(dots, 2); none if it is not made of dots. `whole` is one disc of any size, unless it is cut off."""
+        """(dots, 2); none if it is not made of dots. `whole` is one disc of any size, if none is hidden."""
         shape = self.shape
         if whole and whole.misfit < 2 * shape.misfit * np.sqrt(self.area / shape.area):
             return whole.centres
         cores = self._cores(is_cut=whole is None)
         if not len(cores):
             return NO_DOTS
-        fewest = int(np.ceil(0.9 * self.area / (np.pi * shape.radii[2] ** 2)))
+        fewest = int(np.ceil(0.9 * self._cover.sum() / (np.pi * shape.radii[2] ** 2)))
         best = whole or Fit(NO_DOTS, np.inf)
         for count in range(max(fewest, 2 if whole else 1), MOST_DISCS + 1):
-            if self._cost(best) < self._price * (count + 1 / 2):  # no fit is without any error
-                break
-            if count > max(fewest, len(best.centres)) + 1 + (best.misfit > WORST * self.area / 2):
+            cannot_pay = self._cost(best) < self._price * (count + 1 / 2)  # no fit is without any error
+            tries_in_vain = count - 1 - max(fewest, len(best.centres))
+            is_poor = best.misfit > WORST * self.area / 2  # then one more is allowed
+            if cannot_pay or tries_in_vain > is_poor:
                 break
             best = min(best, self._fit(_spread(cores, count)), key=self._cost)
         return best.centres if best.misfit < WORST * self.area + shape.misfit else NO_DOTS
@@ -92,6 +93,7 @@ class Cluster:
     def _fit(self, centres: Array) -> Fit:
         """Least squares, from those centres. Each pixel belongs to the disc that covers it most."""
         smallest, usual, largest = self.shape.radii
+        variety = (largest - smallest) / usual  # scales the radius's steps, so dots of one size keep it
         count = len(centres)
         discs = np.column_stack([centres, np.full(count, usual)])  # (discs, 3) x, y and the radius
         pixels = np.arange(len(self._cover))
@@ -107,12 +109,13 @@ class Cluster:
                 break
             slope = cover * (1 - cover) / self.shape.softness
             jacobian = np.zeros((len(pixels), count, 3))
-            jacobian[pixels, owner, :2] = offsets[owner, :, pixels] * (slope / distance[owner, pixels])[:, None]
-            jacobian[pixels, owner, 2] = slope * (largest - smallest) / usual  # dots of one size keep it
-            jacobian = jacobian.reshape(len(pixels), -1)
-            normal = jacobian.T @ jacobian + DAMPING * np.eye(3 * count)
-            step = np.linalg.solve(normal, jacobian.T @ error).reshape(count, 3)
-            step[:, 2] *= (largest - smallest) / usual
+            outward = offsets[owner, :, pixels] / distance[owner, pixels, None]  # (pixels, 2)
+            jacobian[pixels, owner, :2] = slope[:, None] * outward
+            jacobian[pixels, owner, 2] = slope * variety
+            slopes = jacobian.reshape(len(pixels), 3 * count)
+            normal = slopes.T @ slopes + DAMPING * np.eye(3 * count)
+            step = np.linalg.solve(normal, slopes.T @ error).reshape(count, 3)
+            step[:, 2] *= variety
             discs += step.clip(-usual / 2, usual / 2)
             discs[:, 2] = discs[:, 2].clip(smallest, largest)
             moved = np.abs(step[:, :2]).max()

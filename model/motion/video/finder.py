@@ -13,7 +13,9 @@ from model.motion.video.discs import MOST_DISCS, NO_DOTS, Cluster, Shape
 
 SMALLEST = 0.3  # of a small dot's area; less is a speck
 LONE = 1.15  # of the usual area, up to which a blob is one dot, even if motion has blurred it
-SPARSE = (slice(None, None, 8),) * 2  # the pixels that suffice for a median
+STREAK = 5.0  # the greatest stretch of such a dot; an i or a 1 has more
+BUSY = 0.25  # the share of a picture that dots do not fill; it shows another scene
+SPARSE = (slice(None, None, 7),) * 2  # enough pixels for a median, and out of step with blocks and grids
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class DotFinder:
     def find(self, grey: Array) -> Array:
         """(dots, 2) x and y in pixels, from the middle of the top left one."""
         contrast = self.shade.contrast(grey, self.scenery)
+        if np.mean(contrast[SPARSE] > self.shade.faint) > BUSY:
+            return NO_DOTS
         hidden, nearest = self._fillers
         contrast.flat[hidden] = contrast.flat[nearest]  # so that a line does not cut a dot in two
         patches = self.shade.patches(contrast)
@@ -54,10 +58,11 @@ class DotFinder:
             return NO_DOTS
         blobs = patches.blobs()
         smallest, _, largest = np.pi * np.square(self.shape.radii)
-        blobs = blobs[(blobs.area > SMALLEST * smallest) & (blobs.area < MOST_DISCS * largest)]
-        blobs = blobs[~blobs.in_text()]
+        blobs = blobs[blobs.area > SMALLEST * smallest]
+        blobs = blobs[(blobs.area < MOST_DISCS * largest) & ~blobs.in_text(len(grey), largest)]
         is_cut = np.array([self._is_cut(box) for box in blobs.box.tolist()], bool)
-        is_lone = (blobs.area < LONE * self.shape.area) & (blobs.fill > HOLLOW) & ~is_cut
+        is_oval = (blobs.fill > HOLLOW) & (blobs.stretch < STREAK)
+        is_lone = (blobs.area < LONE * self.shape.area) & is_oval & ~is_cut
         others = (self._separate(patches, blobs[index], is_cut[index]) for index in np.flatnonzero(~is_lone))
         return np.concatenate([blobs.centre[is_lone], *others])
 

@@ -1,7 +1,7 @@
 """A point-light video as a capture of its dots, in pixels from the top left corner."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice, repeat
+from itertools import count, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +10,19 @@ from model.arrays import Array
 from model.errors import FileError
 from model.motion.formats.capture import Capture
 from model.motion.limits import MAX_DOTS, check_size
+from model.motion.motion import Video
 from model.motion.video.columns import in_columns
 from model.motion.video.decoding import Decoder, VideoFrame, decoder, stamp_of
 from model.motion.video.discs import NO_DOTS
 from model.motion.video.finder import DotFinder
-from model.motion.video.survey import OrdinaryFootage, survey
-from model.motion.video.video import Video
+from model.motion.video.guess import OrdinaryFootage
+from model.motion.video.survey import survey
 from model.progress import Progress
 from model.settings.source import ClipSettings
 
 STRETCH = 300  # frames that share a survey; after them, the ground and the dots may look otherwise
 SHORTEST_STRETCH = 30  # a shorter rest keeps the survey before
+PATIENCE = 4  # stretches within which the first dots must come
 SAMPLES = 10  # pictures for a survey, and up to twice as many
 PIXELS = 1920 * 1200  # to which a larger picture is reduced
 ROUNDING = 0.00101  # seconds; WebM and Matroska count in thousandths
@@ -72,20 +74,23 @@ def _finders(
     frames = islice(scout.frames(), settings.start, settings.stop or None)
     finder = None
     has_dots = False
-    while True:
-        pictures, count = _sampled(scout, islice(frames, STRETCH), size, report)
-        if not count:
+    for stretch in count(1):
+        pictures, length = _sampled(scout, islice(frames, STRETCH), size, report)
+        if not length:
             raise FileError(scout.path, "the video changed while it was read")
-        if count >= SHORTEST_STRETCH or finder is None:
-            try:
+        is_hopeless = stretch >= PATIENCE
+        try:
+            if length >= SHORTEST_STRETCH or finder is None:
                 finder = survey(pictures)
-            except OrdinaryFootage:
-                if not has_dots:
-                    raise FileError(scout.path, NO_DISPLAY) from None
-                finder = None
+        except OrdinaryFootage:
+            finder = None
+            is_hopeless = True
         has_dots |= finder is not None
-        del pictures
-        yield from repeat(finder, count)
+        if is_hopeless and not has_dots:
+            raise FileError(
+                scout.path, NO_DISPLAY + "; if dots come later, give --start" * (length == STRETCH)
+            )
+        yield from repeat(finder, length)
 
 
 def _sampled(
@@ -94,16 +99,16 @@ def _sampled(
     """Evenly spaced pictures of the frames, and the number of frames, which is not known beforehand."""
     pictures: list[Array] = []
     stride = 1
-    count = 0
+    length = 0
     for frame in frames:
         report()
-        if count % stride == 0:
+        if length % stride == 0:
             pictures.append(scout.grey(frame, size))
         if len(pictures) == 2 * SAMPLES + 1:
             pictures = pictures[::2]
             stride *= 2
-        count += 1
-    return pictures, count
+        length += 1
+    return pictures, length
 
 
 def _times(stamps: Array, source: Decoder) -> Array | None:

@@ -6,42 +6,39 @@ of a walker on the spot does.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
 from model.arrays import Array
-from model.motion.video.blobs import FAINT, MOST_BLOBS, Blobs, Patches
+from model.motion.video.blobs import Blobs, Patches
 from model.motion.video.discs import Shape
-from model.motion.video.finder import SMALLEST, SPARSE, DotFinder, Shade, difference
+from model.motion.video.finder import SPARSE, DotFinder, Shade
+from model.motion.video.guess import changing_dots, standing_dots
 
-LEAST_NOISE = 10  # grey levels; a dot needs twice as much contrast
-NOISE_DEVIATIONS = 4
 SHARPEST = 0.25  # pixels; a harder edge would give the fit no slope
-LEAST_DISCS = 0.15  # of the blobs that move; the others are dots that overlap
-LEAST_ENERGY = 0.03  # their share of all that moves, apart from text
-RARE_SIGN = 0.15  # the share of dark dots among light ones, or the reverse, below which they are strays
-FIGURE_HEIGHT = 1 / 8  # of the picture, from which a solid shape is a filmed figure
-FIGURE_DOTS = 12  # the area that it has at least
 DIM = 0.04  # the quantile of the dots' peaks that is their level, so that one dim dot in 15 is found
 STILL = 0.3  # pixels
 UNLIKE = 0.15  # the log ratio of two dots' peaks or radii
+OFTEN = 0.4  # the share of the pictures in which a dot must explain a detail that stays
 LONE_DOTS = 24  # whose misfit is measured
-
-
-class OrdinaryFootage(Exception):
-    """What moves in the pictures is no dots."""
 
 
 def survey(pictures: Sequence[Array]) -> DotFinder | None:
     """Takes grey pictures from all over a stretch of the video. None if they show no dots."""
     median = _ranked(pictures)[len(pictures) // 2]
-    found = _changing(pictures, median) or _standing(median)
-    if found is None:
-        return None
-    shade, radius = found
-    stays = _staying(pictures, median, shade.sign)
+    found = changing_dots(pictures, median)
+    if finder := found and _finder(pictures, median, *found):
+        return finder
+    found = standing_dots(median)
+    return _finder(pictures, median, *found) if found else None
+
+
+def _finder(pictures: Sequence[Array], median: Array, shade: Shade, radius: float) -> DotFinder | None:
+    """From a rough idea of the dots."""
+    stays = _staying(pictures, median, shade)
     ground = _without_details(stays, shade.sign, radius)
     discs = _discs(pictures, ground, shade, radius, own_levels=True)
     is_fixation = _is_fixation(discs, len(pictures))
@@ -53,7 +50,7 @@ def survey(pictures: Sequence[Array]) -> DotFinder | None:
 
 
 def _ranked(pictures: Sequence[Array]) -> list[Array]:
-    """Each pixel's values in rising order. Whole pictures are compared ten times as fast as NumPy sorts."""
+    """Each pixel's values in rising order. NumPy's sort is slow on millions of short rows."""
     ranked: list[Array] = []
     for picture in pictures:
         for place, other in enumerate(ranked):
@@ -62,90 +59,15 @@ def _ranked(pictures: Sequence[Array]) -> list[Array]:
     return ranked
 
 
-def _changing(pictures: Sequence[Array], behind: Array) -> tuple[Shade, float] | None:
-    """Of the round things that differ from what is behind, and their rough radius."""
-    noise = max(LEAST_NOISE, float(np.median([_noise(picture, behind) for picture in pictures])))
-    shown = [each for picture in pictures if (each := _changes(picture, behind, noise))]
-    if not shown:
-        return None
-    blobs = Blobs.join([blobs for blobs, _ in shown])
-    signs = np.concatenate([signs for _, signs in shown])
-    is_disc = blobs.is_disc & (signs != 0)
-    area, peak = _usual(blobs[is_disc]) if is_disc.any() else (0.0, 0.0)
-    figures = [_has_figure(blobs, area, len(behind)) for blobs, _ in shown]
-    if np.mean(figures) > 0.5:
-        raise OrdinaryFootage
-    is_clear = (blobs.area > SMALLEST * area) & (blobs.peak > FAINT * peak)
-    is_dot = is_disc & is_clear & (blobs.area > area / 2) & (blobs.area < 2 * area)
-    if not is_dot.any() or is_dot.sum() < LEAST_DISCS * is_clear.sum():
-        return None
-    if blobs.energy[is_dot].sum() < LEAST_ENERGY * blobs.energy.sum():  # specks on a small, filmed figure
-        return None
-    light = np.mean(signs[is_dot] > 0)
-    sign = 1 if light > 1 - RARE_SIGN else -1 if light < RARE_SIGN else 0
-    return Shade(sign, peak, noise), np.sqrt(area / np.pi)
-
-
-def _standing(picture: Array) -> tuple[Shade, float] | None:
-    """The same where no dot moves, as in a film of one posture."""
-    try:
-        return _changing([picture], np.full_like(picture, np.median(picture[SPARSE])))
-    except OrdinaryFootage:  # a title, after which the dots may yet come
-        return None
-
-
-def _noise(picture: Array, behind: Array) -> float:
-    deviation = 1.48 * np.median(np.abs(difference(picture[SPARSE], behind[SPARSE])))
-    return NOISE_DEVIATIONS * float(deviation)
-
-
-def _changes(picture: Array, behind: Array, noise: float) -> tuple[Blobs, Array] | None:
-    """The blobs that are no text, and whether each is lighter (1) or darker (-1) than its surroundings.
-
-    One that is neither (0) is the place that a slow dot has left.
-    """
-    change = np.abs(difference(picture, behind))
-    strongest = change.max()
-    if strongest < 2 * noise:
-        return None
-    patches = Patches(change, max(noise, FAINT * strongest))
-    blobs = _largest(patches.blobs())
-    blobs = blobs[blobs.peak >= 2 * noise]
-    blobs = blobs[~blobs.in_text() | (blobs.height > FIGURE_HEIGHT * len(picture))]
-    x, y = np.rint(blobs.centre).astype(int).T
-    left, top, right, bottom = np.clip(blobs.box + np.array([-1, -1, 0, 0]), 0, np.tile(picture.shape[::-1], 2) - 1).T
-    around = np.median([picture[row, column] for row in (top, bottom) for column in (left, right)], axis=0)
-    step = picture[y, x] - around
-    return blobs, np.sign(step) * (np.abs(step) > blobs.peak / 2)
-
-
-def _largest(blobs: Blobs) -> Blobs:
-    return blobs[np.argsort(-blobs.area)[:MOST_BLOBS]]
-
-
-def _usual(discs: Blobs) -> tuple[float, float]:
-    """The area and the peak of the dots. Specks are many but weak, so each counts by its energy."""
-    area, peak = (
-        float(np.quantile(values, 0.5, weights=discs.energy, method="inverted_cdf"))
-        for values in (discs.area, discs.peak)
-    )
-    return area, peak
-
-
-def _has_figure(blobs: Blobs, dot_area: float, height: int) -> bool:
-    tall = FIGURE_HEIGHT * height
-    return bool(((blobs.height > tall) & (blobs.area > max(tall**2 / 8, FIGURE_DOTS * dot_area))).any())
-
-
-def _staying(pictures: Sequence[Array], median: Array, sign: int) -> Array:
+def _staying(pictures: Sequence[Array], median: Array, shade: Shade) -> Array:
     """What nearly all the pictures show. The median would also hold the dots that move slowly."""
-    if not sign:
+    if not shade.sign:
         return median
     # A title on another ground, or a black lead-in, does not show what is behind the dots.
     unlikeness = [np.median(np.abs(picture[SPARSE] - median[SPARSE].astype(int))) for picture in pictures]
-    most = np.median(unlikeness) + LEAST_NOISE
-    ranked = _ranked([picture for picture, unlike in zip(pictures, unlikeness, strict=True) if unlike <= most])
-    return ranked[::sign][len(ranked) // 10]
+    is_usual = unlikeness <= np.median(unlikeness) + shade.noise
+    ranked = _ranked(list(compress(pictures, is_usual)))
+    return ranked[:: shade.sign][len(ranked) // 10]
 
 
 def _without_details(picture: Array, sign: int, radius: float) -> Array:
@@ -163,10 +85,10 @@ def _discs(pictures: Sequence[Array], ground: Array, shade: Shade, radius: float
     found = []
     for picture in pictures:
         patches = Patches(shade.contrast(picture, ground), shade.faint, None if own_levels else shade.level)
-        blobs = _largest(patches.blobs())
+        blobs = patches.blobs().largest()
         is_alike = (blobs.radius > radius / 1.5) & (blobs.radius < 1.5 * radius)
         is_clear = blobs.peak >= 2 * shade.noise
-        found.append(blobs[blobs.is_disc & is_alike & is_clear & ~blobs.in_text()])
+        found.append(blobs[blobs.is_disc & is_alike & is_clear & ~blobs.in_text(len(picture))])
     return Blobs.join(found)
 
 
@@ -194,6 +116,7 @@ def _bare_finder(pictures: Sequence[Array], ground: Array, shade: Shade, radius:
 
 
 def _lone_misfit(pictures: Sequence[Array], finder: DotFinder) -> float:
+    """How far a lone dot is from a disc."""
     misfits: list[float] = []
     shape = finder.shape
     for picture in pictures:
@@ -220,8 +143,8 @@ def _with_scenery(pictures: Sequence[Array], bare: DotFinder, stays: Array, fixa
     looked_at = pictures[:: max(1, len(pictures) // 5)]
     covered = [_is_near(places, bare.find(picture), reach) for picture in looked_at]
     is_dot = np.zeros_like(is_detail)
-    is_dot[is_detail] = (np.mean(covered, axis=0) > 0.4) & ~_is_near(places, fixations.centre, reach)
-    is_dot = ndimage.maximum_filter(is_dot, 5)
+    is_dot[is_detail] = (np.mean(covered, axis=0) > OFTEN) & ~_is_near(places, fixations.centre, reach)
+    is_dot |= ndimage.maximum_filter(is_dot, 5) & ~is_detail  # its faint fringe
     return replace(bare, scenery=np.where(is_dot, bare.scenery, stays), marks=is_detail & ~is_dot)
 
 

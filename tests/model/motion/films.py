@@ -1,4 +1,4 @@
-"""Point-light videos in many styles, drawn by Pillow and not by the product, with the places of their dots."""
+"""Point-light videos in many styles, not drawn by the product, with the places of their dots."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -70,7 +70,7 @@ def film(path, dots, style, rate=30, **options):
     return encode(path.with_suffix(style.suffix), pictures, style, rate, **options)
 
 
-def encode(path, pictures, style=Style(), rate=30, milliseconds=None, prepare=None):  # noqa: B008
+def encode(path, pictures, style=Style(), rate=30, milliseconds=None, prepare=None):
     with av.open(str(path), "w") as video:
         stream = video.add_stream(style.codec, rate, options=dict(style.options))
         stream.pix_fmt = style.pixels
@@ -135,7 +135,9 @@ def _texture(image, frame, colour):
 
 SCENERY = {
     "caption": lambda image, frame, colour: _write(image, (0.05, 0.02), "Fig. 1: biological motion.", colour),
-    "bold": lambda image, frame, colour: _write(image, (0.1, 0.86), "Trial 8: go!", colour, 0.1, stroke_width=1),
+    "bold": lambda image, frame, colour: _write(
+        image, (0.1, 0.86), "Trial 8: go!", colour, 0.1, stroke_width=1
+    ),
     "counter": lambda image, frame, colour: _write(image, (0.72, 0.5), f"t = {frame / 30:.2f} s", colour),
     "subtitles": lambda image, frame, colour: _write(
         image, (0.2, 0.9), ("Is it a girl, or a boy?", "", "It is walking. Look...")[frame // 8 % 3], colour

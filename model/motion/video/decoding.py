@@ -204,7 +204,7 @@ def _check_size(path: Path, width: int, height: int) -> None:
 
 
 def _is_cut_gif(path: Path) -> bool:
-    """A frame ends with a zero, and the file with a semicolon. Some programs omit that, or add a few bytes."""
+    """A frame ends with a zero, and the file with a semicolon. Some programs omit that, or add bytes."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 64))
         end = file.read()

@@ -45,7 +45,7 @@ def test_every_style_gives_its_dots_and_no_others(tmp_path, name):
 
 def test_dots_that_pass_through_each_other_come_apart_and_keep_their_names(tmp_path):
     path = np.linspace(-40, 40, 27)[:, None] * [1, 0]
-    dots = np.stack([path + [160, 100.3], [160, 103.6] - path, 2 * path + [160, 200]], axis=1)
+    dots = np.stack([path, -path, 2 * path], axis=1) + np.array([[160, 100.3], [160, 103.6], [160, 200]])
     motion = load_motion(film(tmp_path / "a", dots, Style(radius=5)))
     order = np.argsort(-motion.positions[0, :, 1])
     np.testing.assert_allclose(motion.positions[:, order] * [1, -1], dots, atol=0.4)
@@ -159,7 +159,7 @@ def footage(kind):
             yield picture([], Style(scenery=("caption", "counter")))
         else:
             image = Image.fromarray(texture[:, :320])
-            ImageDraw.Draw(image).line((dots + [4 * frame - 50, 0]).ravel().tolist(), (20, 20, 60), 14)
+            ImageDraw.Draw(image).line(np.add(dots, [4 * frame - 50, 0]).ravel().tolist(), (20, 20, 60), 14)
             yield np.asarray(image)
 
 

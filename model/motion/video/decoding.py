@@ -34,6 +34,7 @@ class Decoder:
 
         self.path = path
         self._container = container
+        self._format = container.format.name.partition(",")[0]
         self._stream = _moving_pictures(path, container)
         self._reformatter = VideoReformatter()
         self._decoded = self._decode()
@@ -64,7 +65,7 @@ class Decoder:
 
     @property
     def can_seek(self) -> bool:
-        return self._container.format.name not in ANIMATIONS
+        return self._format not in ANIMATIONS
 
     def frames(self) -> Iterator[VideoFrame]:
         last = self._first
@@ -117,19 +118,21 @@ class Decoder:
             yield from packet.decode()
 
     def _check_end(self, last: VideoFrame) -> None:
-        stream = self._stream
-        if self._container.format.name == "gif" and _is_cut_gif(self.path):
+        if self._format == "gif" and _is_cut_gif(self.path):
             raise FileError(self.path, "the video is cut or damaged")
-        if stream.duration:
-            stated = ((stream.start_time or 0) + stream.duration) * self.tick
-        elif len(self._container.streams) == 1:  # or the length may be the sound's
-            stated = (self._container.duration or 0) / 1e6
-        else:
-            return
+        stated = self._stated_end()
         reached = (stamp_of(last) + (last.duration or 0)) * self.tick
-        lacking = stated - reached > CUT_SECONDS + 1 / (self.rate or 1)
-        if lacking and stamp_of(last) > 0 and self.can_seek:
+        if stated - reached > CUT_SECONDS + 1 / (self.rate or 1):
             raise FileError(self.path, f"the video is cut: it ends after {reached:.1f} of {stated:.1f} s")
+
+    def _stated_end(self) -> float:
+        """In seconds. 0 where the file's length is an estimate, or may be that of its sound."""
+        stream = self._stream
+        if self._format == "mov":
+            return ((stream.start_time or 0) + (stream.duration or 0)) * self.tick
+        if self._format == "matroska" and len(self._container.streams) == 1:
+            return (self._container.duration or 0) / 1e6
+        return 0
 
 
 @contextmanager

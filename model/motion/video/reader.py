@@ -57,7 +57,8 @@ def read_video(path: Path, settings: ClipSettings, progress: Progress) -> Captur
         time = _times(np.array(stamps), source)
         can_seek = source.can_seek and (np.diff(stamps) > 0).all()
     if len(frames) <= settings.start:
-        raise FileError(path, f"there are no frames from {settings.start} on; the video has {len(frames)}")
+        end = settings.stop or f"the end, at {len(frames)}"
+        raise FileError(path, f"there are no frames from {settings.start} to {end}")
     if not any(map(len, frames)):
         raise FileError(path, NO_DISPLAY)
     check_size(path, len(frames), max(map(len, frames)))

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -187,6 +188,19 @@ def test_a_cut_video_is_refused(tmp_path, name):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
     with pytest.raises(FileError, match="cut"):
         load_motion(path)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("plain", "aac"), ("mkv", "flac"), ("wmv", "wmav2")])
+def test_sound_that_outlasts_the_pictures_is_no_cut(tmp_path, name, codec):
+    def add_sound(stream):
+        sound = stream.container.add_stream(codec, 16_000, layout="mono", bit_rate=32_000)
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 48_000), np.int16), "s16", "mono")
+        silence.sample_rate, silence.pts = 16_000, 0
+        stream.container.mux([*sound.encode(silence), *sound.encode()])
+
+    assert_found(
+        load_motion(encode(tmp_path / f"a{STYLES[name].suffix}", PICTURES, STYLES[name], prepare=add_sound))
+    )
 
 
 def test_random_damage_gives_dots_or_a_message(plain):

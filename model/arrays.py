@@ -44,6 +44,8 @@ class Batch:
 def _combined(values: Sequence[Any], combine: Callable[[Sequence[Any]], Any]) -> Any:
     """Records of one layout, as one record whose every array is combined from theirs."""
     first = values[0]
+    if type(first) is np.ndarray:
+        return combine(values)
     if isinstance(first, Batch):
         names: tuple[str, ...] = first.__match_args__  # its fields, in order
         return type(first)(*[_combined([vars(value)[name] for value in values], combine) for name in names])

@@ -23,7 +23,7 @@ from model.output import write_bytes
 from model.settings.files import MODEL_SUFFIX
 from model.settings.training import TrainingSettings
 
-FORMAT = 1
+FORMAT = 2  # 1 lacks only the optional parts that came later, and is read as it is
 SUFFIX = MODEL_SUFFIX
 FOLDER = ASSETS / "models"
 MOST_BYTES = 500_000_000

@@ -13,6 +13,7 @@ from model.errors import GestaltError
 from model.gestalt.body.variation import varied
 from model.gestalt.codes import Codes
 from model.gestalt.competition import compete
+from model.gestalt.points import limbs
 from model.motion.joints import JOINTS, mirror_order
 from model.motion.motion import Motion
 
@@ -25,7 +26,8 @@ MARGIN_CM = 25  # by which they surround the body
 MOST_HIDDEN = 0.35
 CROSSED = 0.1  # the share of samples with a pair of limbs bound crosswise
 TURNED_ROUND = 0.08  # seen from behind, and bound as if from the front
-FLAT = 0.15  # with a depth that is only guessed
+TRUNKLESS = 0.2  # without the points at which limbs branch off, as the usual 13 dots are
+FLAT = 0.25  # with a depth that is only guessed
 HALF_TURN = np.array([-1, 1, -1], np.float32)
 
 
@@ -40,11 +42,10 @@ class Misperceptions:
         self.parents = np.arange(len(points))
         for parent, child in bones:
             self.parents[points.index(child)] = points.index(parent)
-        below = np.eye(len(points), dtype=bool)  # [a, b]: b hangs on a
-        for _ in points:
-            below |= below[:, self.parents]
+        below = limbs(points, bones)
         self.limbs = below | below[self.twins]
         self.tips = np.flatnonzero(below.sum(axis=1) == 1)
+        self.forks = np.bincount(self.parents, minlength=len(points)) > 2
         self.postures = self._postures(clips)
         self.mean = self.postures.mean(axis=0)
 
@@ -109,8 +110,10 @@ class Misperceptions:
             self._neighbours(body),
             low + (high - low) * self._uniform(count, crowd, 3),
         ]
+        hiding = self._chance(0.4, count, 1) * MOST_HIDDEN * self._uniform(count, 1)
+        hidden = self._chance(hiding, count, joints) | (self._chance(TRUNKLESS, count, 1) & self.forks)
         visible = [
-            ~self._chance(self._chance(0.4, count, 1) * MOST_HIDDEN * self._uniform(count, 1), count, joints),
+            ~hidden,
             self._chance(self._chance(0.4, count, 1) * 0.6, count, NEIGHBOURS),
             self._chance(self._chance(0.6, count, 1) * np.sqrt(self._uniform(count, 1)), count, crowd),
         ]

@@ -68,3 +68,12 @@ def bones_between(points: Sequence[str], bones: Sequence[tuple[str, str]]) -> tu
         elif point in parents:
             tops.append(point)
     return (*found, *((tops[0], top) for top in tops[1:]))
+
+
+def limbs(points: Sequence[str], bones: Sequence[tuple[str, str]]) -> Array:
+    """(points, points) in each row, that point and all that hang on it."""
+    below = np.eye(len(points), dtype=bool)
+    for _ in points:
+        for parent, child in bones:
+            below[points.index(parent)] |= below[points.index(child)]
+    return below

@@ -37,15 +37,15 @@ class GradientObserver(Observer):
             given = replace(given, assignment=np.pad(slots, lacking, constant_values=-1))
 
         self.state = self.state.with_dots(dots.new, settings.gradient.initial_bias)
-        first = seen = perceive(model, self.state, dots, given, THESIS)
+        first = seen = perceive(model, self.state, dots, given, settings.gradient, THESIS)
         reading, posture = self.interpreter.read_codes(seen, present, dots.seconds, settings.behaviour)
         if given.assignment is None or given.perspective is None:
             for step, share in enumerate(step_shares(dots)):
                 if step:
-                    seen = perceive(model, self.state, dots, given, THESIS)
+                    seen = perceive(model, self.state, dots, given, settings.gradient, THESIS)
                 if settings.behaviour.closed_loop:
                     seen = replace(seen, expected=reading.expected)
-                self.state = adapt(self.state, seen, given, settings, THESIS, False, share)
+                self.state = adapt(self.state, seen, given, settings, THESIS, share)
 
         assignment = strongest(first.binding)
         if pooled:  # one code for all points expects no single one, so show the dots as they are turned back

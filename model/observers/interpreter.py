@@ -191,6 +191,8 @@ class Interpreter:
                 miss = prediction_error(tensor(code), behaviour.encode({n: tensor(seen[n]) for n in seen}))
                 errors["whole"] = np.where(closed, miss.numpy(), errors["whole"])
             latent = {**latent, "whole": code}
-        errors = {name: np.square(seen[name] - expected[name]).sum(axis=(1, 2)) for name in seen} | errors
-        errors = {name: np.where(self._present, error, np.nan) for name, error in errors.items()}
+            errors["whole"] = np.where(self._present, errors["whole"], np.nan)
+        lit = seen["posture"].any(axis=(1, 2))
+        misses = {name: np.square(seen[name] - expected[name]).sum(axis=(1, 2)) for name in seen}
+        errors = {name: np.where(lit, miss, np.nan) for name, miss in misses.items()} | errors
         return Reading(seen, expected, latent, errors, belief, action, imagined)

@@ -67,6 +67,40 @@ def drag(qtbot, slider, notches):
     qtbot.mouseRelease(slider, LEFT, pos=grip)
 
 
+@pytest.mark.parametrize(
+    ("recording", "slider", "notches"),
+    [("built-in", "rotation_y", 140), ("12_01", "rotation_x", 120), ("22_16", "translation_y", 100)],
+)
+def test_by_default_an_amc_converges_and_recovers_from_a_thrown_slider(
+    window, qtbot, until, request, recording, slider, notches
+):
+    path = JACK if recording == "built-in" else request.getfixturevalue("data") / "cmu" / f"{recording}.amc"
+    session = window.session
+    window.menus.actions["open"].trigger()
+    answer_dialog(window, until, path)
+    until(lambda: session.latest.settings.clips[0].file == str(path))
+    run_on(window, until, 80)
+    session.play(False)
+    history = session.history
+    errors = history.series("neural.fbe", 0, 80)
+    assert errors[0] > 14 and errors[-1] < 1
+    assert all(words in window.workspace.message.label.text() for words in (".asf", "120 frames a second"))
+
+    thrown, before = history.steps, session.settings.stimulus.value(slider)
+    handle = control(window, f"stimulus.{slider}").slider
+    handle.setValue(
+        handle.value() + notches * (handle.maximum() - handle.minimum()) // (360 if "rot" in slider else 200)
+    )
+    assert session.settings.stimulus.value(slider) - before == pytest.approx(notches, abs=2)
+    until(lambda: history.steps > thrown)
+    session.play()
+    run_on(window, until, 180)  # 1.5 s
+    error = history.series("neural.error.posture", thrown - 10, thrown + 180)
+    assert error[10:13].max() > 5 * max(error[:10].mean(), error[-10:].mean())
+    assert history.series("neural.fbe", thrown + 170, thrown + 180).max() < 1
+    assert history.series("neural.od", thrown + 170, thrown + 180).max() < 15
+
+
 @pytest.mark.parametrize("recording", ["built-in", "35_07"])
 def test_a_dragged_slider_makes_the_error_jump_and_recover(window, qtbot, until, request, recording):
     path = WALK if recording == "built-in" else request.getfixturevalue("data") / "cmu" / "35_07.amc"
@@ -226,6 +260,27 @@ def test_pointing_at_a_cell_lights_up_its_joint(window, qtbot, until):
     qtbot.mouseMove(page.heatmap, (grid.bottomLeft() + QPointF(3, -3)).toPoint())
     until(lambda: "right ankle" in [label.text for label in page.stage.canvas.scene.labels])
     assert "Dot: head" in page.heatmap.toolTip()
+
+
+def test_the_matrix_frames_wrong_choices_and_can_be_summed(window, until):
+    heatmap = window.workspace.page.heatmap
+    window.session.change({"observer.kind": "gradient", "stimulus.inverted": True, "stimulus.distractors": 3})
+    until(
+        lambda: (
+            heatmap.chart
+            and "gradient" in heatmap.chart.grids
+            and len(heatmap.chart.wrong_cells("gradient")) > 3
+        )
+    )
+    assert len(where(heatmap.grab().toImage(), theme().wrong)) > 50
+
+    window.session.change({"observer.kind": "neural", "stimulus.inverted": False, "stimulus.distractors": 0})
+    window.session.reset()
+    until(lambda: not window.session.history.marks and window.session.history.steps > 150)
+    heatmap.summing.click()
+    until(lambda: heatmap.chart.summed)
+    shares = heatmap.chart.matrices["neural"]
+    assert shares.diagonal().min() > 0.8 and shares.diagonal().max() < 1  # the first steps chose nothing
 
 
 def test_layout_and_colours_are_remembered(window, qtbot):

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
-from app.controls.widgets import plain_tip, quiet_button, spoken
+from app.controls.widgets import plain_tip, spoken
 from app.run_update import RunUpdate
 from app.theme import theme
 from app.views.perception.binding_chart import BindingChart
@@ -26,9 +26,10 @@ class Heatmap(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(260, 170)
-        self.summing = quiet_button("Sum", tip=SUMMING, click=self._redraw)
-        self.summing.setCheckable(True)
-        self.summing.setParent(self)
+        self.summing = QCheckBox("Sum over the run", self)
+        self.summing.setToolTip(plain_tip(SUMMING))
+        self.summing.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.summing.toggled.connect(self._redraw)
         self.chart: BindingChart | None = None
         self._latest: RunUpdate | None = None
         self._pointed: tuple[int, int] | None = None

@@ -18,7 +18,7 @@ from app.views.stage.raster import pixel_font
 SPANS = (60, 240, 600, 1200, 2400, 6000, 24_000, 72_000, 280_000)  # steps across a plot
 USUAL_SPAN = 1200
 MARGIN = 0.04  # of a plot's height, so that a curve at 0 clears the axis
-LANE_NAMES = 66  # pixels beside the right-hand plots, for the names of the actions
+LANE_NAMES = 74  # pixels beside the right-hand plots, for the names of the actions
 HEADROOM = 0.2  # for the legend and the names of marks
 
 # name: title, the least top of its axis, and meaning

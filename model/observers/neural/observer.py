@@ -22,7 +22,10 @@ PLACES = 6  # rivals that a percept reports
 RIVALRY = 0.01  # the difference in error at which a rival has 1/e of the weight
 WATCHABLE = 0.45  # the error up to which the leader's posture goes to the behaviour module
 # Log odds of a right binding, as in Confidence. Fitted on training people whom the model had not learned.
-CONFIDENCE = (-3.0, -1.5, -1.5)
+CONFIDENCE = (-3.1, -0.75, -1.8)
+LEAD_WEIGHT = 2.1  # and of the lead over the best rival, as a share of the leader's error
+LEAST_ERROR = 0.02  # that is added to the leader's there
+LEADS = (-0.5, 1.5)  # beyond which it counts no more
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Leader(Batch):
     binding: Array  # (joints, slots)
     errors: Array  # (joints, slots)
     error: Array  # () of the whole
+    lead: Array  # () over the best rival
     position: Array  # (slots, 3) canonical
     gestalt: Activity
     latent: Activity
@@ -71,9 +75,8 @@ class NeuralObserver(Observer):
 
         present = np.asarray(dots.visible.any(axis=1))
         if given.assignment is None:
-            confidence = best.weight * self.confidence.step(
-                leader.binding, best.assignment, leader.errors, dots
-            )
+            odds = LEAD_WEIGHT * leader.lead
+            confidence = self.confidence.step(leader.binding, best.assignment, leader.errors, dots, odds)
             confidence[dots.flat] /= 2  # the mirror image casts the same dots
         else:
             confidence = present.astype(float)
@@ -93,18 +96,21 @@ class NeuralObserver(Observer):
 
     def _leader(self, bank: Bank) -> Leader:
         seen = bank.seen
-        order = np.append(0, 1 + np.argsort(bank.error[1:], kind="stable"))[:PLACES]
+        order = bank.ranking()[:PLACES]
         assignment = strongest(seen.binding[order])
-        # Copies that bind as the leader does are no rivals to it.
-        differs = (assignment != assignment[0]).any(axis=1)
+        # Once the leader is grown, copies that bind as it does are no rivals to it.
+        differs = (assignment != assignment[0]).any(axis=1) | (not bank.grown[0])
         differs[0] = True
-        weight = softmax(np.where(differs, -bank.error[order] / RIVALRY, -np.inf))
+        order, assignment = order[differs], assignment[differs]
+        error = bank.error[order]
+        lead = (error[1:].min(initial=np.inf) - error[0]) / (error[0] + LEAST_ERROR)
         view = seen.perspective if len(seen.perspective.scale) == 1 else seen.perspective[order]
-        rivals = Rivals(weight, assignment, view, seen.posture[order], bank.latest[order])
+        rivals = Rivals(softmax(-error / RIVALRY), assignment, view, seen.posture[order], bank.latest[order])
         return Leader(
             seen.binding[0],
-            bank.errors[0],
+            seen.errors[0],
             bank.latest[0],
+            np.clip(lead, *LEADS),
             seen.position[0],
             _first(seen.gestalt),
             _first(seen.latent),

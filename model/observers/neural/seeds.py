@@ -1,4 +1,7 @@
-"""The views from which new copies of the network start."""
+"""Where new copies of the network start: from other views, or from the leader with a limb set free."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -6,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from model.arrays import Array
 from model.geometry import turn_matrix
 from model.observers.interface import Perspective
+from model.observers.rule.state import State
 from model.settings.neural import NeuralSettings
 
 CUBE = Rotation.create_group("O").as_matrix()  # no rotation is more than 63° from one of these 24
@@ -13,8 +17,10 @@ JITTER = 0.25  # rad, by which later rounds vary them
 SIZE_JITTER = 0.12
 CLUTTER_WIDENING = (0.2, 0.9)  # of the log size, in a cloud that is nearly all clutter
 CLUTTER_SHIFT_CM = 20.0  # by which the body may then lie off the cloud's middle
-RELUCTANCE = 6.0  # the log odds against trying a view upside down, at the strongest expectation
-DRAWS = 4  # times as many views as are wanted, to choose among
+RELUCTANCE = 4.0  # the log odds against trying a view upside down, at the strongest expectation
+INHIBITION = 30.0  # the bias against a dot that a doubted limb has held, which takes most of a round to fade
+BOTH_SIDES = 0.5  # the chance that a limb is doubted together with its twin
+LONGEST_LIMB = 0.25  # as a share of the joints
 
 
 def tilt(rotation: Array) -> Array:
@@ -23,9 +29,11 @@ def tilt(rotation: Array) -> Array:
 
 
 class Seeds:
-    def __init__(self, typical: Array) -> None:
-        """`typical` is a canonical posture, (joints, 3)."""
+    def __init__(self, typical: Array, limbs: Array, twins: Sequence[int]) -> None:
+        """`typical` is a canonical posture, (joints, 3). `limbs` has a row of joints for each joint."""
         self.joints = len(typical)
+        self.limbs = limbs[limbs.sum(axis=1) <= max(1, LONGEST_LIMB * self.joints)]
+        self.twins = np.array(twins)
         self.middle = typical.mean(axis=0)
         self.radius = 1.05 * _radius(typical)  # a typical posture is an average, and so a little small
         self.rng = np.random.default_rng(0)
@@ -62,6 +70,14 @@ class Seeds:
         yaw = self.rng.permutation(count) * 2 * np.pi / count
         turn = turn_matrix(yaw[:, None] * [0, 1, 0] + self.rng.normal(0, JITTER / 2, (count, 3)))
         return Perspective(turn @ view.rotation, np.full(count, view.scale), turn @ view.translation)
+
+    def doubting(self, leader: State, binding: Array, strain: Array, count: int) -> State:
+        """Copies in which a limb lets go of its dots and shuns them for a while. Strained ones go first."""
+        odds = self.limbs @ strain / self.limbs.sum(axis=1) + 1e-3
+        freed = self.rng.choice(self.limbs, count, p=odds / odds.sum())  # (count, joints)
+        freed |= freed[:, self.twins] & (self.rng.random((count, 1)) < BOTH_SIDES)
+        copies = leader[[0] * count]
+        return replace(copies, bias=np.where(freed[..., None], -INHIBITION * binding, copies.bias))
 
 
 def _radius(points: Array) -> float:

@@ -29,7 +29,6 @@ def adapt(
     given: Given,
     settings: ObserverSettings,
     extensions: NeuralSettings,
-    flat: bool,
     share: Array,
 ) -> State:
     """`share` is of a step, for each trial. The extensions serve one trial at a time."""
@@ -37,16 +36,13 @@ def adapt(
     binds, views = given.assignment is None, given.perspective is None
     if (binds and not extensions.competition) or (views and not extensions.balance):
         slopes = error_slopes(seen, rule, rule.through_vae and not settings.behaviour.closed_loop)
-    refits = extensions.balance or extensions.size or (flat and extensions.depth)
-    if extensions.competition or refits:
-        errors = ours.pair_errors(seen, rule)
 
     if binds and extensions.competition:
-        state = ours.compete_for_dots(state, seen, errors, extensions, float(share[0]))
+        state = ours.compete_for_dots(state, seen, extensions, float(share[0]))
     elif binds:
         state = descend_binding(state, seen, slopes, rule, share)
-    if refits:
-        state = ours.fit_view(state, seen, errors, extensions, flat, float(share[0]))
+    if extensions.balance or extensions.size or (seen.flat and extensions.depth):
+        state = ours.fit_view(state, seen, extensions, float(share[0]))
     if views and not extensions.balance:
         state = descend_view(state, seen, slopes, rule, share)
     return ours.choose_anchor(state, seen) if extensions.follow else state

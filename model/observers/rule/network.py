@@ -12,11 +12,15 @@ from model.gestalt.competition import compete
 from model.gestalt.model import GestaltModel
 from model.observers.interface import Given, Perspective
 from model.observers.rule.state import State
+from model.settings.gradient import GradientSettings
 from model.settings.neural import NeuralSettings
 from model.tracking.dots import Dots
 
 FARTHEST_CM = 1e6  # keeps every square within single precision
 LARGEST_BIAS = 30.0  # and every product of claims
+NEAR_CM = 12.0  # beyond this distance from its expected place, a dot's error grows only slowly
+MOTION = 0.04  # the share of their weights β with which direction and magnitude count in a pair's error
+USUAL_WEIGHT = GradientSettings().posture_weight
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Pass:
     """All arrays lead with copies."""
 
     model: GestaltModel
+    rule: GradientSettings
+    flat: bool
     perspective: Perspective
     visible: Array  # (slots,)
     position: Array  # (slots, dims) canonical
@@ -51,14 +57,34 @@ class Pass:
             found[name] = np.maximum(1 - 2 * (expected @ code.mT) / (energy + 1e-30), 0)
         return found
 
+    @cached_property
+    def errors(self) -> Array:
+        """(joints, slots) the prediction error if that joint took that dot alone; about 1 at 16 cm."""
+        codes = self.model.codes
+        # Near a match, the posture's mismatch is the squared distance over four times the cells' variance.
+        variance = codes.settings.posture_breadth * float(codes.spacing.prod()) ** (2 / codes.dims)
+        total = sum(
+            getattr(self.rule, f"{name}_weight") * (1 if name == "posture" else MOTION) * mismatch
+            for name, mismatch in self.mismatch.items()
+        )
+        return np.log1p(total * (4 * variance / USUAL_WEIGHT / NEAR_CM**2))
 
-def perceive(model: GestaltModel, state: State, dots: Dots, given: Given, extensions: NeuralSettings) -> Pass:
+
+def perceive(
+    model: GestaltModel,
+    state: State,
+    dots: Dots,
+    given: Given,
+    rule: GradientSettings,
+    extensions: NeuralSettings,
+) -> Pass:
     """The dots lead with as many trials as there are copies, or with one."""
     perspective = _told(given.perspective) if given.perspective else state.perspective
     visible = dots.visible
     position = np.where(visible[..., None], dots.position, 0)
     velocity = dots.velocity
-    if extensions.depth and dots.flat.any():
+    flat = bool(dots.flat.any())
+    if flat and extensions.depth:
         position = position + state.depth[..., None] * [0, 0, 1]
     if extensions.follow:
         velocity = velocity - state.anchor[:, None] @ velocity
@@ -85,6 +111,8 @@ def perceive(model: GestaltModel, state: State, dots: Dots, given: Given, extens
     latent, expected = model.expect(gestalt)
     return Pass(
         model,
+        rule,
+        flat,
         perspective,
         visible,
         position,

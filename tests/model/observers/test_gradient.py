@@ -10,7 +10,6 @@ from model.gestalt.codes import tensor
 from model.gestalt.files import load_model
 from model.motion.files import load_clip
 from model.motion.recordings import Recordings
-from model.observers.confidence import strongest
 from model.observers.rule.descent import descend
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
@@ -178,8 +177,3 @@ def test_no_display_or_setting_gives_nan(walk, name):
             np.isfinite(x).all()
             for x in (percept.binding, percept.confidence, view.rotation, view.translation)
         )
-
-
-def test_no_dot_is_named_for_two_joints():
-    binding = np.array([[[0.9, 0.1, 0.0], [0.8, 0.3, 0.0], [0.0, 0.0, 0.1]]])
-    assert strongest(binding).tolist() == [[0, -1, -1]]

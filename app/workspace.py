@@ -25,7 +25,7 @@ PAGES = {  # each is imported when it is first shown, so that the window opens s
     "Patterns": ("app.views.patterns.page", "PatternsPage"),
     "Neural field": ("app.views.field.page", "FieldPage"),
 }
-FRAME_MS = 28
+FRAME_MS = 30
 SETTLE_SECONDS = 2.0  # while paused, drawing goes on this long after a change, until all has eased
 STIRRING = (
     QEvent.Type.Resize,

@@ -14,11 +14,10 @@ from itertools import pairwise
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
-from app.presets import presets
+from app.presets import presets, start_settings
 from app.window import MainWindow
 from app.workspace import PAGES
 from model.assets import ASSETS
-from model.settings.run import RunSettings
 from tests.app.strain import pause
 from tests.benchmarks.timing import ROOT, Row, duration
 
@@ -164,17 +163,15 @@ def measure():
         for page, size, changes in (
             *((title, "15 dots", {}) for title in PAGES),
             ("Perception", "45 dots", {"stimulus.distractors": 30}),
-            (
-                "Perception",
-                "gradient observer",
-                {"observer.kind": "gradient", "observer.perspective": "given"},
-            ),
-            ("Perception", "both observers", {"observer.kind": "both"}),
+            ("Perception", "search observer", {"observer.kind": "search"}),
+            ("Perception", "gradient observer", {"observer.kind": "gradient"}),
+            ("Perception", "neural beside search", {"observer.kind": "neural+search"}),
+            ("Perception", "search beside gradient", {"observer.kind": "both"}),
         ):
             window.show_page(page)
-            session.apply(RunSettings().changed(changes))
+            session.apply(start_settings().changed(changes))
             yield Row(f"{page} page", "window", size, rates(window), target=target)
-        session.apply(RunSettings())
+        session.apply(start_settings())
         settle(window)
         yield Row(
             "From a slider to the screen", "window", "40 moves", slider_latency(window), target="under 50 ms"

@@ -11,7 +11,7 @@ from app.controls.widgets import packed, spoken
 from app.history import History
 from app.run_update import RunUpdate
 from app.theme import theme
-from app.views.perception.traces import TEXT, Lanes, Series, Traces
+from app.views.perception.traces import BINS, TEXT, Lanes, Series, Traces
 from app.views.plots import make_board, make_plot
 from app.views.stage.raster import pixel_font
 
@@ -89,11 +89,17 @@ class Timeline(QWidget):
         for row, share in enumerate((10, 10, 16)):
             self.board.ci.layout.setRowStretchFactor(row, share)
         self._tops: dict[str, float] = {}
-        self._checked, self._turned = 0, 0
+        self._checked = 0  # the steps that are drawn
+        self._offered = 0  # and those at the last call
+        self._turned = 0
 
     def draw(self, latest: RunUpdate) -> None:
         history, steps = latest.history, latest.history.steps
         span = next((span for span in SPANS if span >= min(steps, self.longest)), SPANS[-1])
+        running = steps > self._offered
+        self._offered = steps
+        if running and 0 < steps - self._checked < span / BINS:  # less than a pixel is new
+            return
         start = max(0, math.ceil((steps - span) / (span // 4))) * (span // 4)
         for name, traces in self.traces.items():
             series, old = self._series(name, latest), traces.area

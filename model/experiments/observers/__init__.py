@@ -1,1 +1,1 @@
-"""The two observers, beyond the thesis"""
+"""The observers, beyond the thesis"""

@@ -8,13 +8,19 @@ from model.experiments.context import Context
 from model.experiments.observers.trials import RATE, Changes, draw_trials, observe
 from model.experiments.outcomes import RIGHT, outcomes
 from model.experiments.results import exceeds, spread, tidy
+from model.settings.neural import NeuralSettings
 from model.settings.observer import ObserverSettings
 
 SEARCH, GRADIENT, TOLD_BINDING = "search", "gradient", "gradient, told the binding"
+EXPECTING = {f"neural, upright {strength:g}": strength for strength in (0, 0.3, 1)}
 OBSERVERS = {
     SEARCH: ObserverSettings(kind="search"),
     GRADIENT: ObserverSettings(kind="gradient"),
     TOLD_BINDING: ObserverSettings(kind="gradient", binding="given"),
+    **{
+        name: ObserverSettings(kind="neural", neural=NeuralSettings(upright=strength))
+        for name, strength in EXPECTING.items()
+    },
 }
 
 

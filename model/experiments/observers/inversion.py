@@ -3,12 +3,14 @@
 The test walkers are turned in the picture plane, from upright to upside down, and watched for a second.
 Accuracy is the share of visible joints that are bound rightly in its last quarter. People see an inverted
 point-light walker poorly. So should a model that starts from an upright expectation, and not one that
-tries every orientation.
+tries every orientation. The neural observer's expectation is the setting "Expect upright".
 """
+
+from itertools import pairwise
 
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
+from model.experiments.observers.curves import EXPECTING, GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
 from model.experiments.results import Claim, Figure, Result, spread
 
@@ -16,14 +18,17 @@ ANGLE = "Rotation in the picture plane (°)"
 
 
 def run(context: Context) -> Result:
-    angles = context.size((0, 15, 30, 45, 60, 90, 135, 180), (0, 45, 180))
-    data = compare(context, (SEARCH, GRADIENT), [({ANGLE: angle}, {"rotation_z": angle}) for angle in angles])
+    angles = context.size((0, 30, 60, 90, 135, 180), (0, 180))
+    conditions = [({ANGLE: angle}, {"rotation_z": angle}) for angle in angles]
+    data = compare(context, (SEARCH, GRADIENT, *EXPECTING), conditions)
 
     plot, (axes,) = plots.panels()
     plots.curves(axes, data, ANGLE, RIGHT, "Observer")
     axes.set(xticks=range(0, 181, 45), ylim=(0, 103))
+    plots.legend_above(plot)
 
     inverted = right_at(data, SEARCH, {ANGLE: 180})
+    graded = [right_at(data, name, {ANGLE: 180}) for name in EXPECTING]
     claims = [
         Claim(
             "Like people, the gradient observer fails on an inverted walker.",
@@ -35,6 +40,12 @@ def run(context: Context) -> Result:
             "at least 95% of joints right",
             spread(inverted, "%", 0),
             inverted.mean() >= 95,
+        ),
+        Claim(
+            "Our target: the neural observer's inversion effect grows with its expectation.",
+            "fewer joints right at each stronger expectation",
+            "; ".join(spread(each, "%", 0) for each in graded),
+            all(weaker.mean() > stronger.mean() for weaker, stronger in pairwise(graded)),
         ),
     ]
     return Result(

@@ -4,9 +4,9 @@ The six test walkers are turned about the vertical axis, and watched for two sec
 once every joint is right and the rotation is within 20°, and both stay so. People need longer the further a
 figure is turned; the thesis (4.5) claims the same of its rule.
 
-In this and the other curves, the search observer has the built-in model of all actions. The gradient
-observer has the model of walking, on which it does best. Neither is told anything, unless the legend says
-so. A point is 18 trials.
+In this and the other curves, the search and the neural observer have the built-in model of all actions.
+The gradient observer has the model of walking, on which it does best. The walker is put on the spot by its
+named hips. No observer is given the binding or the view, unless the legend says so. A point is 18 trials.
 """
 
 from scipy.stats import spearmanr

@@ -60,7 +60,7 @@ def test_the_built_in_models_are_those_that_can_be_rebuilt_and_are_small():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d, t: d.update(format=2, points=None), "has format 2"),
+        (lambda d, t: d.update(format=3, points=None), "has format 3"),
         (lambda d, t: d.pop("points"), "description cannot be read"),
         (lambda d, t: d.update(dims=7), "2D or 3D"),
         (lambda d, t: d.update(bones=[["head", "tail"]]), "a bone ends"),

@@ -10,20 +10,16 @@ import numpy as np
 from PIL import Image
 from PySide6.QtGui import QPixmap
 
+from app.presets import start_settings
 from app.window import MainWindow
-from model.settings.run import RunSettings
 from tests.app.strain import pause
 from tests.benchmarks.bench_window import open_window, settle
 
 FOLDER = Path(__file__).parent
 FRAME_SECONDS = 0.07
 FILM_SIZE = (1024, 576)
-# A slider, and its values at some times in seconds.
-DRAGS = {
-    "stimulus.spatial_scramble": {0.4: 0.6, 2.2: 0.0},
-    "stimulus.rotation_z": {4.2: 0, 6.2: 140},
-}
-FILM_SECONDS = 7.4
+THROWS = {5.2: {"stimulus.rotation_z": 110}, 7.2: {"stimulus.translation_x": -60}}  # by their time in seconds
+FILM_SECONDS = 9.0
 
 
 def grab(window: MainWindow) -> QPixmap:
@@ -31,27 +27,27 @@ def grab(window: MainWindow) -> QPixmap:
 
 
 def screenshot(window: MainWindow) -> None:
-    changes = {"stimulus.distractors": 6, "stimulus.rotation_x": 15, "stimulus.rotation_y": 50}
-    window.session.apply(RunSettings().changed(changes))
+    window.session.apply(start_settings())
     settle(window)
-    while window.session.history.steps < 200:
-        pause(0.02)
-    window.session.change({"stimulus.rotation_z": -35})
-    while window.session.history.steps < 520:
-        pause(0.02)
+    for step, changes in ((160, {"stimulus.distractors": 4}), (280, {"stimulus.rotation_y": 100}), (520, {})):
+        while window.session.history.steps < step:
+            pause(0.02)
+        window.session.change(changes)
     Image.fromqpixmap(grab(window)).convert("RGB").save(FOLDER / "window.png", optimize=True)
 
 
 def film(window: MainWindow) -> None:
-    first = {path: next(iter(values.values())) for path, values in DRAGS.items()}
-    window.workspace.sidebar.reveal(["Rotation", "Distractors", "Degrade the dots"])
-    window.session.apply(RunSettings().changed(first))
+    """From the default start, with its slow first seconds."""
+    session, throws = window.session, dict(THROWS)
+    session.apply(start_settings())
     settle(window)
+    session.set_pace(1.0, slow_start=True)
+    session.reset()
+    pause(0.1)
     grabs, times, start = [], [], time.perf_counter()
     while (now := time.perf_counter() - start) < FILM_SECONDS:
-        for path, values in DRAGS.items():
-            value = np.interp(now, list(values), list(values.values()))
-            window.workspace.sidebar.control(path).edited.emit(round(value, 2 if abs(value) < 1 else 0))
+        for due in [due for due in throws if due <= now]:
+            session.change(throws.pop(due))
         grabs.append(grab(window))
         times.append(now)
         pause(max(0.01, start + now + FRAME_SECONDS - time.perf_counter()))

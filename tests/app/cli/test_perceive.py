@@ -1,6 +1,7 @@
 import csv
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -174,3 +175,22 @@ def test_a_bad_settings_file_costs_no_other_result(gestalt, tmp_path):
     (tmp_path / "bad.toml").write_text("version = 999")
     status, _, err = gestalt("perceive", tmp_path / "bad.toml", "walk", "--steps", 2, "--out", tmp_path)
     assert (status, "bad.toml" in err, len(rows(tmp_path / "walk.csv"))) == (1, True, 2)
+
+
+def summary_of(gestalt, tmp_path, positions):
+    walk = load_clip(ClipSettings(stop=len(positions))).select(JOINTS)
+    write_table(tmp_path / "walk.csv", replace(walk, positions=positions, joints={}))
+    return gestalt("perceive", tmp_path / "walk.csv", "--out", tmp_path / "out").out.splitlines()[-1].split()
+
+
+def test_a_joint_without_a_dot_does_not_count_as_right(gestalt, tmp_path):
+    positions = load_clip(ClipSettings(stop=20)).select(JOINTS).positions.copy()
+    positions[:, 1:3] = np.nan
+    assert summary_of(gestalt, tmp_path, positions)[2:6] == ["13", "of", "15", "13"]
+
+
+def test_a_walker_who_has_left_is_neither_right_nor_seen_to_walk(gestalt, tmp_path):
+    positions = load_clip(ClipSettings(stop=120)).select(JOINTS).positions.copy()
+    positions[100:] = np.nan
+    assert summary_of(gestalt, tmp_path, positions)[2:8] == ["0", "of", "15", "0", "0.00", "-"]
+    assert [rows(tmp_path / "out" / "walk.csv")[frame]["action"] for frame in (99, 119)] == ["walk", ""]

@@ -7,6 +7,7 @@ from torch.distributions import Normal, kl_divergence
 
 from model.errors import GestaltError
 from model.gestalt.batches import is_symmetric
+from model.gestalt.files import load_model, save_model
 from model.gestalt.points import bones_between, choose_points
 from model.gestalt.training import train
 from model.gestalt.vae import Vae
@@ -138,3 +139,20 @@ def test_unfit_clips_are_refused_with_the_cause(walk):
 def test_a_2d_world_needs_no_density_of_postures():
     model = train([pendulum(seconds=1)], BRIEF.changed({"search": True}))
     assert (model.dims, model.bones, model.body) == (2, (("upper", "lower"),), None)
+
+
+def test_the_deep_vae_learns_to_restore_a_walker_and_is_saved_whole(walk, tmp_path):
+    deep = {"deep.steps": 150, "deep.hidden": 32, "deep.layers": 1, "deep.latent": 8}
+    save_model(train([walk], BRIEF.changed(deep)), tmp_path / "deep.safetensors")
+    model = load_model(tmp_path / "deep.safetensors")
+    body = canonical(walk).select(JOINTS)
+    codes = model.codes.of(body)["posture"].numpy()
+    codes[:, JOINTS.index("left_ankle")] = 0
+    answer = model.codes.position(model.expect({"posture": codes})[1]["posture"])
+    miss = (answer - body.positions)[:, JOINTS.index("left_ankle"), 2]
+    assert miss.std() < 0.6 * body.positions[:, JOINTS.index("left_ankle"), 2].std()
+
+
+def test_the_deep_vae_needs_3d_points():
+    with pytest.raises(GestaltError, match="needs 3D points"):
+        train([pendulum()], BRIEF.changed({"deep.steps": 5}))

@@ -19,6 +19,8 @@ from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Codes
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.gestalt.points import MOST_POINTS
+from model.gestalt.proposer.network import Proposer
+from model.motion.joints import JOINTS
 from model.output import write_bytes
 from model.settings.files import MODEL_SUFFIX
 from model.settings.training import TrainingSettings
@@ -58,6 +60,7 @@ def save_model(model: GestaltModel, path: Path | str) -> None:
     parts: dict[str, dict[str, Any]] = {
         "behaviour": model.behaviour.tensors() if model.behaviour else {},
         "body": model.body.tensors() if model.body else {},
+        "proposer": model.proposer.tensors() if model.proposer else {},
         "losses": model.losses,
     }
     tensors = model.networks.state_dict() | {
@@ -160,6 +163,7 @@ def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltM
     with torch.device("meta"):  # takes no memory, whatever sizes the description claims
         vaes = blank_vaes(len(description.points), codes, settings)
     behaviour, body, losses = part("behaviour."), part("body."), part("losses.")
+    proposer = part("proposer.")
     with suppress(KeyError, IndexError, RuntimeError, TypeError, ValueError):
         model = GestaltModel(
             description.points,
@@ -171,6 +175,7 @@ def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltM
             Behaviour.from_tensors(behaviour) if behaviour else None,
             BodyModel(**{name: values.numpy() for name, values in body.items()}) if body else None,
             {name: values.tolist() for name, values in losses.items()},
+            Proposer.from_tensors(proposer) if proposer else None,
         )
         model.networks.requires_grad_(False)
         model.networks.load_state_dict(
@@ -184,6 +189,8 @@ def _assembled(description: Description, tensors: dict[str, Tensor]) -> GestaltM
 def _parts_agree(model: GestaltModel) -> bool:
     shape, behaviour = (len(model.points), model.dims), model.behaviour
     if model.body and model.body.template.shape != shape:
+        return False
+    if model.proposer and model.points != JOINTS:
         return False
     if behaviour is None:
         return not model.actions

@@ -11,6 +11,7 @@ from model.gestalt.body.density import BodyModel
 from model.gestalt.codes import Activity, Codes
 from model.gestalt.deep_vae import DeepVae
 from model.gestalt.descent import Losses
+from model.gestalt.proposer.network import Proposer
 from model.gestalt.vae import Vae
 from model.settings.training import TrainingSettings
 
@@ -26,6 +27,7 @@ class GestaltModel:
     behaviour: Behaviour | None = None  # where the training clips name actions
     body: BodyModel | None = None  # for the search observer, in 3D
     losses: Losses = field(default_factory=dict)
+    proposer: Proposer | None = None  # for the search observer, on flat dots
 
     @property
     def dims(self) -> int:

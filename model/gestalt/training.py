@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import torch
 
+from model.errors import GestaltError
 from model.gestalt.batches import BatchSampler, is_symmetric, mirror_image
 from model.gestalt.behaviour.training import fit_behaviour
 from model.gestalt.body.training import fit_body
@@ -14,6 +15,7 @@ from model.gestalt.descent import Losses, descend
 from model.gestalt.misperceptions import Misperceptions
 from model.gestalt.model import GestaltModel, blank_vaes
 from model.gestalt.points import bones_between, choose_points
+from model.gestalt.proposer.training import fit_proposer
 from model.gestalt.vae import Vae
 from model.motion.canonical import canonical
 from model.motion.joints import BONES, JOINTS
@@ -39,6 +41,26 @@ def train(
     settings, losses = settings or TrainingSettings(), {} if losses is None else losses
     progress(0, "Placing the cells")
     points = choose_points(clips, settings.points)
+    if settings.proposer_steps and not (settings.search and points == JOINTS and clips[0].dims == 3):
+        raise GestaltError("The proposer serves the search observer, and needs the 15 standard joints in 3D.")
+    model = _fit_gestalt(
+        clips, points, settings, part(progress, 0, 0.4 if settings.proposer_steps else 1), losses
+    )
+    if steps := settings.proposer_steps:
+        model = replace(
+            model, proposer=fit_proposer(clips, steps, settings.seed, part(progress, 0.4, 1), losses)
+        )
+    progress(1, "Trained")
+    return replace(model, losses=losses)
+
+
+def _fit_gestalt(
+    clips: Sequence[Motion],
+    points: tuple[str, ...],
+    settings: TrainingSettings,
+    progress: Progress,
+    losses: Losses,
+) -> GestaltModel:
     bones = bones_between(points, BONES if set(points) <= set(JOINTS) else clips[0].bones)
     clips = [canonical(clip).select(points) for clip in clips]
     actions = tuple(dict.fromkeys(clip.action for clip in clips if clip.action))
@@ -68,8 +90,7 @@ def train(
             model = replace(model, behaviour=behaviour)
     if settings.search and model.dims == 3:
         model = replace(model, body=fit_body(clips, settings.seed, part(progress, 0.9, 1)))
-    progress(1, "Trained")
-    return replace(model, losses=losses)
+    return model
 
 
 def _fit_vae(

@@ -91,6 +91,14 @@ class TrainingSettings(Settings):
         "Also learns the density of postures that the search observer needs.",
         label="For the search observer",
     )
+    proposer_steps: int = setting(
+        0,
+        "Updates of the network with which the search finds flat bodies by their motion. "
+        "It needs the standard joints, and about three minutes for every 1000. 0 leaves it out.",
+        0,
+        1_000_000,
+        label="Updates of the proposer",
+    )
     codes: CodeSettings = CodeSettings()
     deep: DeepSettings = DeepSettings()
     behaviour: BehaviourTraining = BehaviourTraining()

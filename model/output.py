@@ -8,8 +8,9 @@ import re
 import secrets
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -20,6 +21,8 @@ from model.errors import FileError
 # A spreadsheet takes these for a formula. Apostrophes before them count too, so that escaping can be undone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _DRAFT = re.compile(r"\.draft-[0-9a-f]{8}-")  # how a draft's name begins; the digits stand for its target
+
+Rows = Iterable[Iterable[Any]]
 
 open_drafts: set[Path] = set()  # of this process
 
@@ -118,17 +121,25 @@ def write_text(path: Path | str, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_csv(
-    path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
-) -> None:
+def write_csv(path: Path | str, header: Sequence[str], rows: Rows, delimiter: str = ",") -> None:
     """Text is escaped, None and NaN leave the cell empty, and numbers keep every digit."""
+    with csv_file(path, header, delimiter) as add:
+        add(rows)
+
+
+@contextmanager
+def csv_file(
+    path: Path | str, header: Sequence[str], delimiter: str = ","
+) -> Iterator[Callable[[Rows], None]]:
+    """The same table, with a function that adds rows to it."""
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        _write_rows(file, header, rows, delimiter)
+        _write_rows(file, [header], delimiter)
+        yield lambda rows: _write_rows(file, rows, delimiter)
 
 
-def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+def csv_bytes(header: Sequence[str], rows: Rows) -> bytes:
     """The same table, in memory."""
-    _write_rows(file := io.StringIO(), header, rows)
+    _write_rows(file := io.StringIO(), chain([header], rows))
     return file.getvalue().encode()
 
 
@@ -141,11 +152,8 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _write_rows(
-    file: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
-) -> None:
+def _write_rows(file: TextIO, rows: Rows, delimiter: str = ",") -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(escape, header))
     for row in rows:
         if isinstance(row, np.ndarray) and row.dtype == float and len(row) > 1:  # three times as fast
             file.write(delimiter.join(map(repr, row.tolist())).replace("nan", "") + "\n")

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -24,7 +24,11 @@ from app.cli.options import (
 )
 from model.errors import FileError, GestaltError
 from model.progress import Progress, part, silent
+from model.settings.observer import MOST_BODIES, ObserverSettings
 from model.settings.run import RunSettings
+
+if TYPE_CHECKING:
+    from model.snapshot import Snapshot
 
 MOST_WORKERS = 16  # each holds its own copy of torch
 VIDEO_SHARE = 0.5  # of the progress, for finding the dots
@@ -35,14 +39,14 @@ class Job(NamedTuple):
     source: str
     settings: RunSettings
     steps: int
-    table: Path
+    tables: list[Path]  # one, or one for each body that there can be
     series: Path | None
     codes: Path | None
     points: dict[int, Path]  # by the place of each video among the clips
 
     @property
     def outputs(self) -> list[Path]:
-        return [path for path in (self.table, self.series, self.codes, *self.points.values()) if path]
+        return [path for path in (*self.tables, self.series, self.codes, *self.points.values()) if path]
 
 
 @run_options("stimulus", "observer")
@@ -65,6 +69,7 @@ def perceive(
     """Write what the observer makes of each frame, as OUT/<stem>.csv.
 
     Without a settings file, a recording is shown as recorded (`--travel`), not on the spot.
+    With `--bodies`, each body that is ever seen gets a table OUT/<stem>.body<k>.csv instead.
     The dots of a video are written as OUT/<stem>.points.csv, in pixels.
     """
     if not (files or settings):
@@ -79,7 +84,8 @@ def perceive(
         try:
             wanted = run_settings([source], settings, as_recorded | changes, reading)
             points = _points_tables(wanted, out, stem)
-            work.append(Job(source, wanted, steps, out / f"{stem}.csv", series_path, codes_path, points))
+            tables = _percept_tables(wanted.observer, "observer.bodies" in changes, out, stem)
+            work.append(Job(source, wanted, steps, tables, series_path, codes_path, points))
         except FileError as error:
             results.append(error)
     outputs = [path for job in work for path in job.outputs]
@@ -89,12 +95,21 @@ def perceive(
 
     with progress_bar() as progress:
         results += _perceive_all(work, jobs, progress)
-    if rows := [result for result in results if not isinstance(result, GestaltError)]:
+    if rows := [row for result in results if not isinstance(result, GestaltError) for row in result]:
         print_table(["file", "frames", "bound", "right", "confidence", "action", "direction", "table"], rows)
     errors = dict.fromkeys(str(result) for result in results if isinstance(result, GestaltError))
     for line in errors:
         complain(line)
     raise typer.Exit(1 if errors else 0)
+
+
+def _percept_tables(observer: ObserverSettings, numbered: bool, out: Path, stem: str) -> list[Path]:
+    told = "given" in (observer.binding, observer.perspective)
+    if observer.bodies > 1 and (told or observer.kinds[0] != "search"):
+        raise GestaltError("--bodies above 1 needs --observer search, told neither binding nor perspective")
+    if observer.bodies > 1 or numbered:
+        return [out / f"{stem}.body{k + 1}.csv" for k in range(MOST_BODIES)]
+    return [out / f"{stem}.csv"]
 
 
 def _points_tables(settings: RunSettings, out: Path, stem: str) -> dict[int, Path]:
@@ -150,7 +165,7 @@ def _perceive_all(work: Sequence[Job], jobs: int, progress: Progress) -> list[An
 
 
 def _attempt(job: Job, progress: Progress) -> list[Any] | GestaltError:
-    """The file's line of the summary, or why there is none: one bad file does not stop the others."""
+    """The file's lines of the summary, or why there is none: one bad file does not stop the others."""
     try:
         return _perceive(job, progress)
     except GestaltError as error:
@@ -162,13 +177,12 @@ def _attempt(job: Job, progress: Progress) -> list[Any] | GestaltError:
 
 def _perceive(job: Job, progress: Progress) -> list[Any]:
     from model.export.codes import codes_file
-    from model.export.percepts import direction_cells, write_percepts
+    from model.export.percepts import write_bodies
     from model.export.series import series_file
     from model.motion.files import load_clip
     from model.motion.formats.table import write_table
     from model.output import all_or_none
     from model.run import Run
-    from model.snapshot import Snapshot
 
     share = VIDEO_SHARE if job.points else 0
     clips = [load_clip(clip, part(progress, 0, share)) for clip in job.settings.clips]
@@ -182,21 +196,32 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
             watchers.append(files.enter_context(series_file(drafts[job.series], model.actions)))
         if job.codes:
             watchers.append(files.enter_context(codes_file(drafts[job.codes], model, run.stimuli[0].labels)))
-        write_percepts(drafts[job.table], run, job.steps, watchers, progress)
+        seen = write_bodies([drafts[table] for table in job.tables], run, job.steps, watchers, progress)
         for place, path in job.points.items():
             write_table(drafts[path], clips[place], recorded=True)
 
-    percept, truth = last[0].percept, last[0].truth
-    bound = percept.assignment >= 0
+    lines = []
+    for k, table in enumerate(job.tables):
+        if seen[k] or len(job.tables) == 1:
+            written = ", ".join(map(str, [table, *job.points.values()]))
+            lines.append([*_summary(last[0], k, model.actions), written])
+        else:
+            table.unlink()  # and with it an earlier run's, which would pass for a body of this one
+    return [[job.source, run.steps_done, *line] for line in lines or [["no body", *["-"] * 5]]]
+
+
+def _summary(snapshot: "Snapshot", place: int, actions: Sequence[str]) -> list[Any]:
+    """Of one body. Only the first is scored."""
+    from model.export.percepts import direction_cells
+
+    body = snapshot.percept.bodies[place]
+    bound = body.assignment >= 0
     return [
-        job.source,
-        run.steps_done,
-        f"{bound.sum()} of {len(model.points)}",
-        (bound & last[0].score.correct).sum() if truth.known else "-",
-        f"{percept.confidence:.2f}",
-        (*model.actions, "-")[percept.reading.action],
-        ", ".join(filter(None, direction_cells(percept.direction))) or "-",
-        ", ".join(map(str, [job.table, *job.points.values()])),
+        f"{bound.sum()} of {len(bound)}",
+        (bound & snapshot.score.correct).sum() if snapshot.truth.known and place == 0 else "-",
+        f"{body.confidence:.2f}",
+        (*actions, "-")[body.reading.action],
+        ", ".join(filter(None, direction_cells(body.direction))) or "-",
     ]
 
 

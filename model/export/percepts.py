@@ -1,6 +1,7 @@
 """The percept table: what the observer makes of each frame, from that frame and earlier ones alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,8 @@ from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
 from model.export.steps import with_progress
-from model.observers.interface import Direction, Perspective
-from model.output import write_csv
+from model.observers.interface import BODY_SEEN, Direction, Perspective
+from model.output import csv_file
 from model.progress import Progress, silent
 from model.run import Run
 from model.snapshot import Snapshot
@@ -28,24 +29,37 @@ def write_percepts(
     progress: Progress = silent,
 ) -> None:
     """Steps the run, by default once through its clips, and shows each step to the watchers as well."""
+    write_bodies([path], run, steps, watchers, progress)
+
+
+def write_bodies(
+    paths: Sequence[Path | str],
+    run: Run,
+    steps: int | None = None,
+    watchers: Sequence[Callable[[Snapshot], None]] = (),
+    progress: Progress = silent,
+) -> list[bool]:
+    """The same, with a table for each of the first bodies. Returns whether each has ever been seen."""
     stimulus = run.stimuli[0]
+    header = [*COLUMNS, *run.model.points, *DIRECTION]
     actions = (*run.model.actions, "")  # the last stands for none
     count = steps or len(stimulus)
-
-    def rows() -> Iterator[list[Any]]:
-        time = 0.0
+    seen = [False] * len(paths)
+    time = 0.0
+    with ExitStack() as files:
+        tables = [files.enter_context(csv_file(path, header)) for path in paths]
         for step in with_progress(range(count), count, progress, "Perceiving"):
             snapshot = run.step()[0]
             for watch in watchers:
                 watch(snapshot)
-            percept = snapshot.percept
             time += float(snapshot.dots.seconds) if step else 0
-            cells = body_cells(percept.perspective, percept.assignment, stimulus.slot_names())
-            action = actions[percept.reading.action]
-            confidence = round(float(percept.confidence), 6)
-            yield [step, round(time, 9), action, confidence, *cells, *direction_cells(percept.direction)]
-
-    write_csv(path, [*COLUMNS, *run.model.points, *DIRECTION], rows())
+            names = stimulus.slot_names()
+            for k, (add, body) in enumerate(zip(tables, snapshot.percept.bodies, strict=False)):
+                lead = [step, round(time, 9), actions[body.reading.action], round(float(body.confidence), 6)]
+                cells = body_cells(body.perspective, body.assignment, names)
+                add([[*lead, *cells, *direction_cells(body.direction)]])
+                seen[k] |= bool(body.confidence >= BODY_SEEN)
+    return seen
 
 
 def body_cells(perspective: Perspective, assignment: Array, names: Sequence[str]) -> list[Any]:

@@ -9,6 +9,7 @@ from model.settings.neural import NeuralSettings
 from model.settings.search import SearchSettings
 
 Kind = Literal["neural", "gradient", "search", "neural+gradient", "neural+search", "both", "all"]
+MOST_BODIES = 6
 SETS = {"both": "search+gradient", "all": "neural+search+gradient"}
 # Each group of settings, and the observers on which it acts.
 SETTINGS_GROUPS = {"neural": {"neural"}, "search": {"search"}, "gradient": {"neural", "gradient"}}
@@ -26,6 +27,9 @@ class ObserverSettings(Settings):
     )
     perspective: Literal["inferred", "given"] = setting(
         "inferred", "Whether the observer is told the body's rotation, place and size."
+    )
+    bodies: int = setting(
+        1, "The most bodies that the search looks for, unless it is told of one.", 1, MOST_BODIES
     )
     gradient: GradientSettings = GradientSettings()
     neural: NeuralSettings = NeuralSettings()

@@ -4,14 +4,16 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from model.arrays import Array
+from model.observers.search.cloud import Cloud
 
 HANDICAP = 1.5  # by which a newcomer starts behind, so that one odd frame cannot take the lead
 HOPELESS = 15.0  # the lag at which a hypothesis is dropped
 FEWEST = 3  # hypotheses that are kept however hopeless, as the starts of revisions
 BETTER_VIEW = 2.0  # by which another fit of the same binding must win, to replace it
-BODY_LEVEL = 12.0  # the evidence, beyond chance, at which a body is as likely as not
-BODY_LEVEL_FLAT = -6.0
-BODY_SOFTNESS = 2.5
+# The evidence, beyond chance, at which a body is as likely as not; and how much more gives odds of e to 1.
+BODY_LEVEL = (12.0, 2.5)
+BODY_LEVEL_FLAT = (-6.0, 2.5)
+BODY_LEVEL_HINTED = (40.0, 5.0)
 LONGEST_LAG = 20.0
 TEMPERATURE = 1.5  # the model knows few people, so its odds are taken with some doubt
 OVERLOOKED = 0.6  # the chance that one round of proposals misses a better binding
@@ -53,7 +55,8 @@ def thoroughness(unbeaten: int, assignment: Array, dots: int, seconds: float) ->
     return (1 - OVERLOOKED**unbeaten) * (1 - loose * LOOSE_ENDS / (1 + seconds / LOOSE_ENDS_SECONDS))
 
 
-def body_probability(evidence: float, score: float, chance: float, flat: bool) -> float:
+def body_probability(evidence: float, score: float, chance: float, cloud: Cloud) -> float:
     """That the dots show a body at all. The past counts only so far against what is seen now."""
     beyond_chance = np.clip(evidence, score - LONGEST_LAG, score + LONGEST_LAG) - chance
-    return float(expit((beyond_chance - (BODY_LEVEL_FLAT if flat else BODY_LEVEL)) / BODY_SOFTNESS))
+    level, softness = BODY_LEVEL_HINTED if cloud.hints else BODY_LEVEL_FLAT if cloud.flat else BODY_LEVEL
+    return float(expit((beyond_chance - level) / softness))

@@ -1,19 +1,25 @@
-"""Runs a search for each trial, and states its outcome as a percept."""
+"""Runs a search for each trial and body, and states their outcomes as a percept."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from model.arrays import Array
+from model.clock import Clock
 from model.errors import GestaltError
 from model.geometry import euler_matrix
+from model.gestalt.behaviour.network import TICK
 from model.gestalt.model import GestaltModel
-from model.observers.interface import BODY_SEEN, Body, Given, Observer, Percept, Perspective, Rivals
+from model.observers.interface import BODY_SEEN, Body, Given, Observer, Percept, Perspective, Reading, Rivals
 from model.observers.interpreter import Interpreter
 from model.observers.rivals import filled, mirror_images
 from model.observers.search.beam import Beam
 from model.observers.search.cloud import Cloud
-from model.observers.search.search import Outcome, Search
+from model.observers.search.crowd import Crowd
+from model.observers.search.lookout import Lookout
+from model.observers.search.outcome import Outcome
+from model.observers.search.search import Search
 from model.observers.search.variants import Variants
 from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
@@ -25,40 +31,80 @@ class SearchObserver(Observer):
         if model.body is None:
             raise GestaltError("the search observer needs a model of a 3D body; choose the gradient observer")
         self.density = model.body
-        beam, variants = Beam(self.density), Variants(self.density)
-        self.searches = [Search(self.density, beam, variants) for _ in range(trials)]
-        self.interpreter = Interpreter(model, trials)
+        self.new_search = partial(Search, self.density, Beam(self.density), Variants(self.density))
+        self.lookouts = [Lookout(model.proposer) for _ in range(trials)] if model.proposer else []
+        self._look_for(settings.bodies)
 
     @staticmethod
     def suits(model: GestaltModel) -> bool:
         return model.body is not None
 
     def step(self, dots: Dots, given: Given) -> Percept:
+        """Arrays lead with (trials · bodies), until they are dealt out to the bodies."""
+        told = given.assignment is not None or given.perspective is not None  # of one body
+        if (bodies := 1 if told else self.settings.bodies) != self.bodies:
+            self._look_for(bodies)
+        outcomes = [
+            each for trial in range(self.trials) for each in self._outcomes(dots, trial, given[trial])
+        ]
         found = []
-        confidence, clarity = np.zeros((2, self.trials))
-        for trial, search in enumerate(self.searches):
-            outcome = search.step(Cloud.of(dots, trial), self.settings.search, given[trial])
-            rivals = self._rivals(outcome, search.mirror_first) if outcome else None
+        confidence, clarity = np.zeros((2, len(outcomes)))
+        for index, outcome in enumerate(outcomes):
+            rivals = self._rivals(outcome) if outcome else None
             found.append(filled(rivals, self.settings.search.hypotheses, len(self.model.points)))
             if outcome:
-                confidence[trial] = outcome.confidence
-                clarity[trial] = outcome.clarity
+                confidence[index] = outcome.confidence
+                clarity[index] = outcome.clarity
                 if outcome.changed:
-                    self.interpreter.forget(trial)
+                    self.interpreter.forget(index)
+                    self.waiting[index] = True
 
-        rivals = Rivals.stack(found)  # (trials, places)
+        rivals = Rivals.stack(found)  # (trials · bodies, places)
         leader = rivals[:, 0]
-        confidence[dots.flat & (given.assignment is None)] /= 2  # either mirror image may be the true one
+        flat = dots.flat.repeat(bodies)
+        confidence[flat & (given.assignment is None)] /= 2  # either mirror image may be the true one
         # Both mirror images of flat dots are one hypothesis, and the binding shows the first.
-        weight = np.where(dots.flat[:, None], _without_mirror(rivals.weight), rivals.weight)
+        weight = np.where(flat[:, None], _without_mirror(rivals.weight), rivals.weight)
         chosen = rivals.assignment[..., None] == np.arange(dots.position.shape[1])
         binding = np.einsum("tp,tpjs->tjs", weight * clarity[:, None], chosen)
         posture = np.where(clarity[:, None, None] < BODY_SEEN, np.nan, leader.posture)
-        reading, posture = self.interpreter.read_posture(posture, dots.seconds, self.settings.behaviour)
+        reading, posture = self._read(posture, dots.seconds)
         perspective = given.perspective or leader.perspective
-        return Percept((Body(binding, leader.assignment, perspective, posture, confidence, reading, rivals),))
+        every = Body(binding, leader.assignment, perspective, posture, confidence, reading, rivals)
+        return Percept((every,) if bodies == 1 else tuple(every[k::bodies] for k in range(bodies)))
 
-    def _rivals(self, outcome: Outcome, mirror_first: bool) -> Rivals:
+    def _look_for(self, bodies: int) -> None:
+        self.bodies = bodies
+        self.searches = [
+            self.new_search() if bodies == 1 else Crowd(self.new_search, bodies) for _ in range(self.trials)
+        ]
+        self.interpreter = Interpreter(self.model, self.trials * bodies)
+        self.clocks = [Clock(TICK) for _ in range(self.trials)]
+        self.waiting = np.ones(self.trials * bodies, bool)  # to be read
+
+    def _read(self, posture: Array, seconds: Array) -> tuple[Reading, Array]:
+        """Several bodies are first read at the ticks of one clock, and so from then on in one batch."""
+        if self.bodies == 1:
+            return self.interpreter.read_posture(posture, seconds, self.settings.behaviour)
+        ticks = [bool(list(clock.through(each))) for clock, each in zip(self.clocks, seconds, strict=True)]
+        absent = np.isnan(posture[:, 0, 0])
+        self.waiting = absent | (self.waiting & ~np.repeat(ticks, self.bodies))
+        unread = (self.waiting & ~absent)[:, None, None]
+        shown = np.where(unread, np.nan, posture)
+        reading, read = self.interpreter.read_posture(
+            shown, seconds.repeat(self.bodies), self.settings.behaviour
+        )
+        return reading, np.where(unread, posture, read)
+
+    def _outcomes(self, dots: Dots, trial: int, given: Given) -> list[Outcome | None]:
+        cloud, search = Cloud.of(dots, trial), self.searches[trial]
+        if self.lookouts:
+            cloud = replace(cloud, hints=self.lookouts[trial].step(cloud))
+        if isinstance(search, Crowd):
+            return search.step(cloud, self.settings.search)
+        return [search.step(cloud, self.settings.search, given)]
+
+    def _rivals(self, outcome: Outcome) -> Rivals:
         """The hypotheses in the canonical frame. For flat dots, the first two are mirror images."""
         hypotheses, view = outcome.scored.hypotheses, outcome.scored.perspective
         angles, origin = self.density.upright(hypotheses.posture)
@@ -73,7 +119,7 @@ class SearchObserver(Observer):
             return rivals
         leader = replace(rivals[:1], weight=rivals.weight[:1] / 2)
         pair = [leader, mirror_images(leader, self.model.points)]
-        return Rivals.join([*(reversed(pair) if mirror_first else pair), rivals[1:]])
+        return Rivals.join([*(reversed(pair) if outcome.mirror_first else pair), rivals[1:]])
 
 
 def _without_mirror(weight: Array) -> Array:

@@ -97,6 +97,8 @@ class Scorer:
         support -= UNKNOWN * (view.scale * self.cloud.size > WIDEST_CLOUD_CM)
         if not self.flat:
             support += self._links(hypotheses.assignment, view.scale)
+        if self.cloud.hints:
+            support += self.cloud.hints.support(hypotheses.assignment)
         if self.told is not None:
             support -= (degrees_between(view.rotation, self.told.rotation) / LEAN_DEGREES) ** 2 / 2
         rough = support + densities.max(axis=0) + HIDDEN_VOLUME * hidden
@@ -130,9 +132,7 @@ class Scorer:
         gain = self._gains(view, expected, spread - noise + blur[:, None])
 
         whole = view.to_seen(placed.points - np.matvec(noise, pull))
-        view = Perspective(*fit_similarity(whole, self.body.template, self.body.steadiness))
-        refined = Hypotheses(placed.assignment, view.to_canonical(whole), whole[..., 2])
-        return Scored(refined, view, score, gain)
+        return Scored(*aligned(self.body, placed.assignment, whole), score, gain)
 
     def _relief(self, pulls: Array, bound: Array, sight: Array) -> Array:
         """By how much one step of the unseen coordinates would lower each squared distance."""
@@ -170,7 +170,14 @@ class Scorer:
         distances = np.vecdot(offsets @ np.linalg.inv(spread), offsets)
         volume = np.linalg.slogdet(2 * np.pi * spread)[1] - self.flat * np.log(2 * np.pi * UNKNOWN)
         peak = self._clutter(view.scale)[:, None] - volume / 2  # (count, joints)
-        return peak[..., None] + _student(distances, TAILS, self.dims)
+        gain = peak[..., None] + _student(distances, TAILS, self.dims)
+        return gain + self.cloud.hints.odds[:, :-1] if self.cloud.hints else gain
+
+
+def aligned(body: BodyModel, assignment: Array, joints: Array) -> tuple[Hypotheses, Perspective]:
+    """The hypotheses whose (count, joints, 3) joints are seen there, and their views."""
+    view = Perspective(*fit_similarity(joints, body.template, body.steadiness))
+    return Hypotheses(assignment, view.to_canonical(joints), joints[..., 2]), view
 
 
 @cache

@@ -194,3 +194,25 @@ def test_a_walker_who_has_left_is_neither_right_nor_seen_to_walk(gestalt, tmp_pa
     positions[100:] = np.nan
     assert summary_of(gestalt, tmp_path, positions)[2:8] == ["0", "of", "15", "0", "0.00", "-"]
     assert [rows(tmp_path / "out" / "walk.csv")[frame]["action"] for frame in (99, 119)] == ["walk", ""]
+
+
+def test_each_body_that_is_seen_gets_a_table_and_an_earlier_runs_go(gestalt, tmp_path, walker):
+    both = np.hstack([walker.positions, walker.positions + 1000])
+    write_table(tmp_path / "two.csv", Motion("two", tuple(f"p{k}" for k in range(30)), both, walker.time))
+    command = ("perceive", tmp_path / "two.csv", "--out", tmp_path / "out")
+    status, out, _ = gestalt(*command, "--bodies", 4)
+    tables = sorted((tmp_path / "out").iterdir())
+    assert (status, out.count("15 of 15")) == (0, 2)
+    assert [table.name for table in tables] == ["two.body1.csv", "two.body2.csv"]
+    assert [len(rows(table)) for table in tables] == [30, 30]
+    assert {rows(table)[-1]["head"] for table in tables} == {"p0", "p15"}
+
+    assert "exists" in gestalt(*command, "--bodies", 1).err
+    assert gestalt(*command, "--bodies", 1, "--force").status == 0
+    assert list((tmp_path / "out").iterdir()) == tables[:1]
+
+
+@pytest.mark.parametrize("option", [("--observer", "gradient"), ("--binding", "given")])
+def test_several_bodies_are_refused_where_only_one_would_be_seen(gestalt, tmp_path, option):
+    status, _, err = gestalt("perceive", "walk", "--bodies", 2, *option, "--out", tmp_path)
+    assert (status, "needs --observer search" in err) == (1, True)

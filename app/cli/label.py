@@ -15,28 +15,30 @@ from model.settings.source import ClipSettings
 @setting_options("reading", ClipSettings, READING, "Recording")
 def label(
     file: Annotated[str, typer.Argument(help="A capture whose markers have no names, or wrong ones.")],
-    model: Annotated[str, typer.Option(help="A model trained on a labelled trial with this marker set.")],
     out: Annotated[Path, typer.Option(help="The named markers, as .c3d, .trc or .csv.")],
     reading: Changes,
+    model: Annotated[
+        str | None,
+        typer.Option(help="A model trained on a labelled trial with this marker set. Without it, CMU's 41."),
+    ] = None,
     doubts: Annotated[Path | None, typer.Option(help="Write the unnamed stretches to this CSV file.")] = None,
     keep_unnamed: Annotated[bool, typer.Option(help="Also write the unnamed stretches' points.")] = False,
     force: Force = False,
 ) -> None:
     """Name the markers of a raw capture, and list the stretches that stay unnamed."""
-    from model.gestalt.files import load_model
     from model.labelling import labeller
     from model.motion.files import check_saveable, load_frames, save_motion
     from model.output import all_or_none, write_csv
 
     clip = ClipSettings(file=file).changed(reading)
     outputs = [out, doubts] if doubts else [out]
-    check_outputs(outputs, force, [model], [clip])
+    check_outputs(outputs, force, [model] if model else [], [clip])
     if doubts and doubts.resolve() == out.resolve():
         raise FileError(out, "--out and --doubts name the same file")
     with progress_bar() as progress:
         motion = load_frames(clip, progress)
         check_saveable(out, motion)
-        result = labeller.label(motion, load_model(model), progress)
+        result = labeller.label(motion, labeller.load_markers(model), progress, source=clip)
     # The markers are saved last and under their own name, which a TRC file records.
     with all_or_none([doubts] if doubts else []) as drafts:
         if doubts:

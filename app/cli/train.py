@@ -76,15 +76,23 @@ def _train(
 def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes, force: bool) -> None:
     from model.gestalt.files import SUFFIX
     from model.gestalt.shipped import NAMES, train_shipped, training_trials
-    from model.motion.recordings import Recordings
+    from model.labelling import cmu
+    from model.motion.recordings import Recordings, trials
     from model.output import check_folder
 
-    if unknown := [name for name in names if name not in NAMES]:
-        raise GestaltError(f"{unknown[0]} is no built-in model; they are {', '.join(NAMES)}")
-    paths = {name: folder / f"{name}{SUFFIX}" for name in names or NAMES}
+    files = {cmu.NAME: cmu.FILE.name} | {name: f"{name}{SUFFIX}" for name in NAMES}
+    if unknown := [name for name in names if name not in files]:
+        raise GestaltError(f"{unknown[0]} is no built-in model; they are {', '.join(files)}")
+    paths = {name: folder / files[name] for name in names or files}
     check_outputs(paths.values(), force)
     with progress_bar() as progress:
-        Recordings(data, progress).fetch([trial for name in paths for trial in training_trials(name)])
+        wanted = [trials("train") if name == cmu.NAME else training_trials(name) for name in paths]
+        Recordings(data, progress).fetch([trial for each in wanted for trial in each])
+    if path := paths.pop(cmu.NAME, None):
+        check_folder(path)
+        with progress_bar() as progress:
+            cmu.save(cmu.train(Recordings(data), progress), path)
+        typer.echo(f"{path}: {len(cmu.POINTS)} markers, for labelling")
     recordings = Recordings(data)
     for name, path in paths.items():
         check_folder(path)

@@ -12,8 +12,9 @@ from app.dialogs.host import Host
 from app.dialogs.importing import ask_about
 from app.dialogs.marker_view import MarkerView
 from app.dialogs.parts import button, named, row, ticked
-from model.gestalt.files import SUFFIX, load_model
-from model.labelling.labeller import Labelling, Preview, label
+from model.gestalt.files import SUFFIX
+from model.labelling.labeller import Preview, label, load_markers
+from model.labelling.result import Labelling
 from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
 from model.motion.inputs import clip_inputs
 from model.progress import Progress
@@ -28,19 +29,19 @@ class LabellingDialog(Dialog):
 
     def __init__(self, host: Host) -> None:
         about = (
-            "Names the markers of a raw capture. The model must know the marker set: "
-            "train one on a labelled trial first."
+            "Names the markers of a raw capture. For a marker set other than CMU's, "
+            "train a model on a labelled trial first."
         )
         super().__init__(host, "Label markers", "Label", about)
         self.recording = PathField("Recordings", hint="The unlabelled capture", suffixes=SUFFIXES)
-        self.model = PathField("Models", hint="A model of the same markers", suffixes=[SUFFIX])
+        self.model = PathField("Models", hint="Built in: CMU's 41 markers", suffixes=[SUFFIX])
         self.view = MarkerView()
         self.frame = named(QSlider(Qt.Orientation.Horizontal), "Frame")
         self.doubts = named(QListWidget(), "Doubtful stretches")
         self.doubts.setMaximumHeight(90)
         self.doubts.hide()
         self.keep = QCheckBox("Also save the points that stay unnamed")
-        self.opens = ticked("Open the saved file with this model")
+        self.opens = ticked("Open the saved file")
         self.save = button("Save…", self._ask_target)
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
         self.labelling: Labelling | None = None
@@ -65,21 +66,20 @@ class LabellingDialog(Dialog):
 
     def start(self) -> None:
         file = self.recording.path()
-        model = self.model.path()
-        if file is None or model is None:
-            self.say("Choose a recording and a model.", alarming=True)
+        if file is None:
+            self.say("Choose a recording.", alarming=True)
             return
         # A file that is playing is read whole, but with the rate, unit and axis that were chosen for it.
         playing = (clip for clip in self.session.settings.clips if Path(clip.file) == file)
         source = next(playing, ClipSettings(file=str(file)))
-        self._label(source.changed({"start": 0, "stop": 0}), model)
+        self._label(source.changed({"start": 0, "stop": 0}), self.model.path())
 
-    def _label(self, source: ClipSettings, model: Path) -> None:
+    def _label(self, source: ClipSettings, model: Path | None) -> None:
         self._started = source, model
 
         def work(progress: Progress) -> Labelling:
             motion = load_frames(source, progress)
-            return label(motion, load_model(model), progress, self._newest.append)
+            return label(motion, load_markers(model), progress, self._newest.append, source)
 
         self.work("Labelling", work, lambda labelling: self._finish(labelling, source, model))
 
@@ -109,11 +109,11 @@ class LabellingDialog(Dialog):
             caption = f"Frame {preview.frame}, at first sight"
             self.view.draw(preview.positions, preview.names, preview.bones, caption)
 
-    def _finish(self, labelling: Labelling, source: ClipSettings, model: Path) -> None:
+    def _finish(self, labelling: Labelling, source: ClipSettings, model: Path | None) -> None:
         self.labelling = labelling
         self._file = Path(source.file)
-        self._model = model
-        self._inputs = [model, *clip_inputs([source])]
+        self._models = [model] if model else []
+        self._inputs = [*self._models, *clip_inputs([source])]
         self.unsaved = f"The labelling of {self._file.name}"
         self.set_busy(False)
         self.doubts.clear()
@@ -153,4 +153,4 @@ class LabellingDialog(Dialog):
         self.unsaved = ""
         self.say(f"Saved {path}")
         if self.opens.isChecked():
-            self.host.opener.open_files([path, self._model])
+            self.host.opener.open_files([path, *self._models])

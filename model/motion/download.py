@@ -1,4 +1,4 @@
-"""Fetches one Acclaim file: checked, tried again after a fault, and with progress that can cancel it."""
+"""Fetches one of CMU's files: checked, tried again after a fault, and with progress that can cancel it."""
 
 import hashlib
 import time
@@ -84,7 +84,8 @@ def _fetch(url: str, path: Path, progress: Progress) -> bytes:
 
 def _check(content: bytes, path: Path) -> None:
     """A login page or a damaged file, once kept, would spoil the trial for good."""
-    if b"root" not in content or content.lstrip().startswith(b"<"):
+    has_its_mark = content[1:2] == b"P" if path.suffix == ".c3d" else b"root" in content
+    if not has_its_mark or content.lstrip().startswith(b"<"):
         raise ServerFault(path, "the server sends something other than the recording")
     if known_hashes().get(path.name) not in (None, content_hash(content, path.suffix)):
         raise DownloadError(path, "the download does not match its hash")

@@ -1,6 +1,7 @@
 """The standard joints, and the bones that are drawn between them."""
 
 from collections.abc import Sequence
+from itertools import product
 
 SIDES = ("left", "right")
 LIMB_JOINTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
@@ -24,7 +25,7 @@ BONES = (
     ),
 )
 
-_PREFIXES = (("left", "right"), ("l", "r"))
+_MARKS = (("left", "right"), ("l", "r"))
 
 
 def mirror_order(points: Sequence[str]) -> list[int]:
@@ -38,10 +39,13 @@ def sides(points: Sequence[str]) -> list[str]:
 
 
 def _twin(index: int, points: Sequence[str]) -> tuple[int, str]:
+    """By a mark of its side at the start of its name, or else at the end."""
     names = [point.lower() for point in points]
-    for pair in _PREFIXES:
-        for side, own, other in zip(SIDES, pair, reversed(pair), strict=True):
-            twin = other + names[index].removeprefix(own)
-            if names[index].startswith(own) and twin in names:
+    name = names[index]
+    for at_start, marks in product((True, False), _MARKS):
+        for side, own, other in zip(SIDES, marks, reversed(marks), strict=True):
+            rest = name.removeprefix(own) if at_start else name.removesuffix(own)
+            twin = other + rest if at_start else rest + other
+            if rest != name and twin in names:
                 return names.index(twin), side
     return index, ""

@@ -86,7 +86,32 @@ class Recordings:
 
     def path(self, name: str) -> Path:
         """The trial's AMC file."""
-        return self._paths(name)[1]
+        return self.paths(name)[1]
+
+    def paths(self, name: str) -> list[Path]:
+        """The skeleton and the motion."""
+        self.fetch([name])
+        if _is_hdm05(name):
+            return [self._cuts.path(file) for file in _file_names(name)]
+        return _cmu_paths(self.folder, name)
+
+    def marker_files(self, names: Sequence[str]) -> list[Path]:
+        """Those trials' skin markers, as C3D or as a table, in the folder or one below it."""
+        files = {path.name.removeprefix("cmu_"): path for path in self.folder.glob("*/*")}
+        files |= {path.name: path for path in self.folder.glob("*")}
+        paths = [
+            files.get(f"{name}.c3d") or files.get(f"{name}.csv") or self.folder / "cmu" / f"{name}.c3d"
+            for name in names
+        ]
+        missing = []
+        for path in paths:
+            if not path.is_file() and not _is_hdm05(path.name):
+                self._download(path, self._progress)
+            if not path.is_file():
+                missing.append(f"{path.name} from {hdm05.URL if _is_hdm05(path.name) else _url(path)}")
+        if missing:
+            raise FileError(self.folder, f"markers are missing. Get {', '.join(missing)}; put them here.")
+        return paths
 
     def fetch(self, names: Sequence[str]) -> None:
         """Makes sure that these trials are there."""
@@ -105,16 +130,9 @@ class Recordings:
     def _server_is_down(self) -> bool:
         return self._server_faults >= MOST_SERVER_FAULTS
 
-    def _paths(self, name: str) -> list[Path]:
-        """The skeleton and the motion."""
-        self.fetch([name])
-        if _is_hdm05(name):
-            return [self._cuts.path(file) for file in _file_names(name)]
-        return _cmu_paths(self.folder, name)
-
     def _load(self, name: str, progress: Progress) -> Motion:
         if name not in self._loaded:
-            skeleton, motion = self._paths(name)
+            skeleton, motion = self.paths(name)
             self._loaded[name] = load_motion(motion, ClipSettings(skeleton=str(skeleton)), progress)
         return self._loaded[name]
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from model.gestalt.training import train
+from model.labelling.learning import marker_set_of
 from model.motion.files import load_clip
 from model.settings.source import ClipSettings
 from model.settings.training import TrainingSettings
@@ -18,3 +19,8 @@ def walk():
 @pytest.fixture(scope="session")
 def model(walk):
     return train([replace(walk.cut(0, 150), action="")], TrainingSettings(steps=1))
+
+
+@pytest.fixture(scope="session")
+def markers(model):
+    return marker_set_of(model)

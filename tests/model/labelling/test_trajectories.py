@@ -9,7 +9,7 @@ APART = np.array([0, 20.0, 0])
 
 
 def owners(*columns):
-    return follow_markers(Motion("", tuple("abc"[: len(columns)]), np.stack(columns, axis=1), TIME)).owner
+    return follow_markers(Motion("", tuple("abcd"[: len(columns)]), np.stack(columns, axis=1), TIME)).owner
 
 
 def during(path, start, stop):
@@ -43,3 +43,8 @@ def test_dots_are_followed_through_a_new_order_in_every_frame():
 
 def test_single_samples():
     assert owners(during(PATH, 3, 4), during(PATH + APART, 59, 60), during(PATH, 0, 0)).max() == 1
+
+
+def test_a_dot_that_turns_up_beside_a_lost_one_is_another():
+    owner = owners(during(PATH, 0, 20), during(PATH + APART / 5, 25, 60), PATH - 3 * APART, PATH + 3 * APART)
+    assert owner[19, 0] != owner[25, 1]

@@ -16,6 +16,7 @@ from model.motion.axes import unit_name
 from model.motion.canonical import drift
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
+from model.motion.skin import with_derived_joints
 
 REDRAW_MS = 33
 MOST_FRAMES = 1200  # of the beginning, which is shown in a loop
@@ -67,7 +68,8 @@ class MotionPreview(QWidget):
 def describe(motion: Motion) -> str:
     y = motion.positions[:: len(motion) // 200 + 1, :, 1]
     heights = np.fmax.reduce(y, axis=1) - np.fmin.reduce(y, axis=1)
-    joints = sum(motion.column(joint) >= 0 for joint in JOINTS)
+    derived = with_derived_joints(motion)
+    joints = sum(derived.column(joint) >= 0 for joint in JOINTS)
     lines = [
         f"{len(motion):,} frames at {motion.rate:.5g} Hz, {motion.time[-1]:.1f} s long.",
         f"The unit is read as {unit_name(motion.unit_cm, digits=4)}, and {motion.up} points up.",

@@ -10,6 +10,7 @@ from model.motion.canonical import canonical
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
 from model.motion.resampling import resampled
+from model.motion.skin import with_derived_joints
 
 SHORTEST, LONGEST = 0.5, 2.0  # s, of a cycle
 LOOK_AHEAD = 0.1  # s: pairs of postures tell a leg that swings forward from one that swings back
@@ -22,7 +23,7 @@ def cycle_of(motion: Motion, joints: Sequence[str] = JOINTS) -> Motion:
     """A cycle from the motion's first seconds, on the spot."""
     first = int(motion.visible.any(axis=1).argmax())
     last = int(np.searchsorted(motion.time, motion.time[first] + SEARCHED))
-    motion = motion.cut(first, last + 1)
+    motion = with_derived_joints(motion.cut(first, last + 1), joints)
     if motion.names_most_of(joints):
         motion = motion.select(joints)
     motion = canonical(motion)

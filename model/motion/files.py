@@ -18,6 +18,7 @@ from model.motion.limits import MAX_DOTS, check_file, check_size
 from model.motion.motion import Motion
 from model.motion.questions import Question
 from model.motion.reading import read_motion
+from model.motion.skin import with_derived_joints
 from model.motion.video.kinds import VIDEO_SUFFIXES, is_video
 from model.motion.worlds import picture
 from model.motion.worlds.catalogue import WORLDS
@@ -52,7 +53,7 @@ def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
     if _is_crowded(motion):
         raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
     # Turning it over unasked would tell the observer what only the names reveal.
-    if clip.handedness == "auto" and is_mirror_image(motion):
+    if clip.handedness == "auto" and is_mirror_image(with_derived_joints(motion)):
         doubt = "by the names of its joints, the body is a mirror image, as left-handed axes make it"
         advice = "give --handedness left to put that right, or --handedness right to show it as it is"
         raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})

@@ -40,7 +40,7 @@ def recognise(motion: Motion) -> dict[str, str]:
 
 def suggest(points: Sequence[str]) -> dict[str, str]:
     """The joints of the rig that finds the most, however few: a start for the user's own choice."""
-    own = {_key(name): point for point, name in reversed(_without_prefix(points).items())}
+    own = points_by_key(points)
     found = (
         {joint: own[key] for joint in JOINTS for key in reversed(rig.get(joint, [])) if key in own}
         for rig in _rigs()
@@ -58,7 +58,12 @@ def remember_rig(points: Sequence[str], joints: Mapping[str, str]) -> None:
 
 def toolbox_columns() -> tuple[str, ...]:
     """The joints in the columns of the BioMotion Toolbox's data3d."""
-    return tuple(_table()["columns"]["data3d"])
+    return tuple(rig_table()["columns"]["data3d"])
+
+
+def points_by_key(points: Sequence[str]) -> dict[str, str]:
+    """Of points with one key, the first."""
+    return {name_key(name): point for point, name in reversed(_without_prefix(points).items())}
 
 
 def _choices_file() -> Path:
@@ -85,22 +90,22 @@ def _without_prefix(points: Sequence[str]) -> dict[str, str]:
     return {point: "".join(each) for point, each in words.items()}
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return re.sub(r"^mixamorig\d*|[\W_]", "", name.lower())
 
 
 @cache
-def _table() -> dict[str, Any]:
+def rig_table() -> dict[str, Any]:
     return tomllib.loads((ASSETS / "rigs.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def _rigs() -> list[dict[str, list[str]]]:
     rigs = []
-    for rig in _table()["rigs"].values():
+    for rig in rig_table()["rigs"].values():
         names = {joint: rig[joint] for joint in JOINTS if joint in rig}
         for side, mark in zip(SIDES, rig["sides"], strict=True):
             for joint in LIMB_JOINTS:
                 names[f"{side}_{joint}"] = [name.replace("*", mark) for name in rig[joint]]
-        rigs.append({joint: list(map(_key, choices)) for joint, choices in names.items()})
+        rigs.append({joint: list(map(name_key, choices)) for joint, choices in names.items()})
     return rigs

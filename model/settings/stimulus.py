@@ -39,6 +39,12 @@ class StimulusSettings(Settings):
     shown: bool = setting(
         True, "Off takes all dots away, so that the model must imagine.", label="Show the dots"
     )
+    derive_joints: bool = setting(
+        True,
+        "Shows a model of joints those that follow from named skin markers or keypoints. "
+        "Off shows the markers themselves.",
+        label="Joints from markers",
+    )
 
     distractors: int = setting(0, "Dots that belong to no joint.", 0, 30, label="Count")
     distractor_kind: Literal["static", "moving", "scrambled"] = setting(

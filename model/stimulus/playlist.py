@@ -10,6 +10,7 @@ from model.arrays import Array, Batch
 from model.geometry import in_dims
 from model.motion.canonical import drift, placement
 from model.motion.motion import Motion
+from model.motion.skin import with_derived_joints
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,14 @@ class Playlist:
 
 @lru_cache(maxsize=2)  # the trials of a batch often show the same clips
 def make_playlist(
-    clips: tuple[Motion, ...], joints: tuple[str, ...], dims: int, extras: tuple[str, ...]
+    clips: tuple[Motion, ...],
+    joints: tuple[str, ...],
+    dims: int,
+    extras: tuple[str, ...],
+    derive: bool = False,
 ) -> Playlist:
+    if derive:
+        clips = tuple(with_derived_joints(clip, joints) for clip in clips)
     known = tuple(clip.names_most_of(joints) for clip in clips)
     columns = [_columns(clip, joints, extras, named) for clip, named in zip(clips, known, strict=True)]
     labels = tuple(dict.fromkeys([*joints, *(label for shown in columns for label in shown)]))

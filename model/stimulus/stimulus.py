@@ -38,7 +38,7 @@ class Stimulus(Source):
     @settings.setter
     def settings(self, settings: StimulusSettings) -> None:
         before, self._settings = self._settings, settings
-        if settings.extra_points != before.extra_points:
+        if (settings.extra_points, settings.derive_joints) != (before.extra_points, before.derive_joints):
             self._load()
         self._apply_settings()
 
@@ -135,7 +135,8 @@ class Stimulus(Source):
 
     def _load(self) -> None:
         """Draws all that is random but lasts, so that moving a slider and back restores the display."""
-        self.playlist = make_playlist(self.clips, self.joints, self.dims, self._settings.extra_points)
+        extras, derive = self._settings.extra_points, self._settings.derive_joints
+        self.playlist = make_playlist(self.clips, self.joints, self.dims, extras, derive)
         rng = np.random.default_rng([self.seed, 1])
         self._hiding_order = rng.permutation(self.playlist.present)
         low, high = self.playlist.box

@@ -11,7 +11,7 @@ from model.settings.training import TrainingSettings
 
 # Name -> the action whose training clips it learns (None for all clips), and its changes to the settings.
 BODIES: dict[str, tuple[str | None, dict[str, Any]]] = {
-    "actions": (None, {"hidden": 128, "latent": 32, "deep.steps": 60_000}),
+    "actions": (None, {"hidden": 128, "latent": 32, "deep.steps": 60_000, "proposer_steps": 13_000}),
     "walking": ("walk", {}),
     "walking_raw": ("walk", {"codes.population": False}),
 }

@@ -40,10 +40,10 @@ class NeuralSettings(Settings):
     )
     views: int = setting(24, "How many copies compete while no body fits well.", 2, 64)
     binding_rate: float = setting(
-        0.08, "The share of the way that a competing bias goes in 1/120 s.", 0.005, 1, log=True
+        0.1, "The share of the way that a competing bias goes in 1/120 s.", 0.005, 1, log=True
     )
     view_rate: float = setting(
-        0.25, "The share of the way that a balanced step goes in 1/120 s.", 0.005, 1, log=True
+        0.3, "The share of the way that a balanced step goes in 1/120 s.", 0.005, 1, log=True
     )
 
 

@@ -19,13 +19,14 @@ from model.observers.rule.state import State, as_seen
 from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
 
-ROUND = 20  # steps that a copy gets before it may lead, or be dropped
+ROUND = 16  # steps that a copy gets before it may lead, or be dropped
 KEPT = 3  # copies that outlast a round
 SCOUTS = 3  # new copies in a round, while the leader fits well
 FACINGS = 6  # of the new copies in a full round, those that only face another way than the leader
 DOUBTS = 3  # and those that are the leader with second thoughts on a limb; twice as many in a full round
+REFITTED = 2  # and those that have its binding, or the mirror image, with the view fitted anew
 CALM = 0.12  # the error up to which the leader fits well
-PATIENCE = (6, 18)  # rounds that a leader which fits well, or badly, must win before the search rests
+PATIENCE = (8, 22)  # rounds that a leader which fits well, or badly, must win before the search rests
 REST = 4  # new copies then start in only one of so many rounds
 ALARM = 0.6  # a leader's error that rises by this much starts a full round at once
 MEMORY = 0.05  # the share of a step's error in the running one
@@ -140,21 +141,21 @@ class Bank:
         if self.wins >= PATIENCE[full] and self.wins % REST:
             return
         if given.assignment is None and settings.neural.competition:
-            self._doubt(kept[0], 2 * DOUBTS if full else DOUBTS, settings)
+            self._doubt(dots, kept[0], 2 * DOUBTS if full else DOUBTS, settings)
         self._seed(dots, given, settings, full)
 
-    def _doubt(self, leader: int, count: int, settings: ObserverSettings) -> None:
+    def _doubt(self, dots: Dots, leader: int, count: int, settings: ObserverSettings) -> None:
         """`leader` is its place in the last pass."""
         binding = self.seen.binding[leader]  # (joints, slots)
         hidden = 1 - binding.sum(axis=1)
         strain = (
             np.vecdot(binding, self.seen.errors[leader]) + hidden_error(self.seen, settings.neural) * hidden
         )
-        count = min(count, (settings.neural.views - len(self.age)) // 2)
-        if count > 0:
-            self._add(
-                self.seeds.doubting(self.state[:1], padded(binding, self.state.bias.shape[1:]), strain, count)
-            )
+        binding = padded(binding, self.state.bias.shape[1:])  # dots may have come since
+        room = settings.neural.views - len(self.age)
+        if room >= count + REFITTED:
+            self._add(self.seeds.refitted(self.state[:1], binding, dots.position[0], settings.neural))
+            self._add(self.seeds.doubting(self.state[:1], binding, strain, count))
 
     def _lead_with(self, copies: list[int]) -> None:
         before, after = strongest(self.seen.binding[[0, copies[0]]])

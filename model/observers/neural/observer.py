@@ -25,7 +25,8 @@ WATCHABLE = 0.45  # the error up to which the leader's posture goes to the behav
 CONFIDENCE = (-3.1, -0.75, -1.8)
 LEAD_WEIGHT = 2.1  # and of the lead over the best rival, as a share of the leader's error
 LEAST_ERROR = 0.02  # that is added to the leader's there
-LEADS = (-0.5, 1.5)  # beyond which it counts no more
+SPARE_WEIGHT = -0.45  # and of the log of one more than the dots that are left over
+LEADS = (-0.5, 1.5)  # beyond which a lead counts no more
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class NeuralObserver(Observer):
 
         present = np.asarray(dots.visible.any(axis=1))
         if given.assignment is None:
-            odds = LEAD_WEIGHT * leader.lead
+            spare = dots.visible.sum(axis=1) - (best.assignment >= 0).sum(axis=1)
+            odds = LEAD_WEIGHT * leader.lead + SPARE_WEIGHT * np.log1p(spare)
             confidence = self.confidence.step(leader.binding, best.assignment, leader.errors, dots, odds)
             confidence[dots.flat] /= 2  # the mirror image casts the same dots
         else:

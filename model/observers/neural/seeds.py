@@ -1,4 +1,4 @@
-"""Where new copies of the network start: from other views, or from the leader with a limb set free."""
+"""Where new copies of the network start: from other views, or from second thoughts on the leader."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,15 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
-from model.geometry import turn_matrix
+from model.geometry import fit_similarity, turn_matrix
 from model.observers.interface import Perspective
 from model.observers.rule.state import State
 from model.settings.neural import NeuralSettings
 
 CUBE = Rotation.create_group("O").as_matrix()  # no rotation is more than 63° from one of these 24
-JITTER = 0.25  # rad, by which later rounds vary them
+HINT = 0.3  # the share of the leader's biases with which a refitted copy starts
+JITTER = 0.12  # rad, by which later rounds vary them
+LENGTHWISE = 0.75  # the share of those that stand along the cloud's longest axis, as most bodies do
 SIZE_JITTER = 0.12
 CLUTTER_WIDENING = (0.2, 0.9)  # of the log size, in a cloud that is nearly all clutter
 CLUTTER_SHIFT_CM = 20.0  # by which the body may then lie off the cloud's middle
@@ -34,6 +36,7 @@ class Seeds:
         self.joints = len(typical)
         self.limbs = limbs[limbs.sum(axis=1) <= max(1, LONGEST_LIMB * self.joints)]
         self.twins = np.array(twins)
+        self.typical = typical
         self.middle = typical.mean(axis=0)
         self.radius = 1.05 * _radius(typical)  # a typical posture is an average, and so a little small
         self.rng = np.random.default_rng(0)
@@ -43,8 +46,12 @@ class Seeds:
         """Views from all sides, each of which lays a body over the cloud of (dots, 3)."""
         later = self.rounds > 0
         self.rounds += 1
-        rotation = CUBE[np.resize(self.rng.permutation(len(CUBE)), count)] @ _axes(dots)
-        if later or count > len(CUBE):
+        axes = _axes(dots)
+        rotation = CUBE[np.resize(self.rng.permutation(len(CUBE)), count)] @ axes
+        rotation[len(CUBE) :] = self._lengthwise(len(rotation[len(CUBE) :])) @ axes
+        if later:
+            lengthwise = self.rng.random(count) < LENGTHWISE
+            rotation[lengthwise] = self._lengthwise(int(lengthwise.sum())) @ axes
             rotation = rotation @ turn_matrix(self.rng.normal(0, JITTER, (count, 3)))
         if settings.upright:
             shunned = self.rng.random(count) > np.exp(-RELUCTANCE * settings.upright * tilt(rotation))
@@ -68,8 +75,25 @@ class Seeds:
     def beside(self, view: Perspective, count: int) -> Perspective:
         """The same body in the same place, facing other ways."""
         yaw = self.rng.permutation(count) * 2 * np.pi / count
-        turn = turn_matrix(yaw[:, None] * [0, 1, 0] + self.rng.normal(0, JITTER / 2, (count, 3)))
+        turn = turn_matrix(yaw[:, None] * [0, 1, 0] + self.rng.normal(0, JITTER, (count, 3)))
         return Perspective(turn @ view.rotation, np.full(count, view.scale), turn @ view.translation)
+
+    def refitted(self, leader: State, binding: Array, dots: Array, settings: NeuralSettings) -> State:
+        """The leader's binding and its mirror image, each from the view that lays it on a typical body."""
+        both = np.array([binding, binding[self.twins]])  # (2, joints, slots)
+        strength = both.sum(axis=2) + 1e-6
+        joints = both @ np.nan_to_num(dots) / strength[..., None]
+        view = Perspective(*fit_similarity(joints, self.typical, strength))
+        if not (settings.size and settings.follow):  # then only the rotation may be set at once
+            view = Perspective(view.rotation, leader.scale.repeat(2), np.zeros((2, 3)))
+        fresh = State.blank(view, *binding.shape, 0)
+        return replace(fresh, bias=HINT * np.array([leader.bias[0], leader.bias[0, self.twins]]))
+
+    def _lengthwise(self, count: int) -> Array:
+        """Rotations about y, evenly spread, and every other one upside down."""
+        yaw = self.rng.uniform(0, 2 * np.pi) + 2 * np.pi * np.arange(count) / max(count, 1)
+        roll = np.pi * (np.arange(count) % 2)
+        return turn_matrix(yaw[:, None] * [0, 1, 0]) @ turn_matrix(roll[:, None] * [0, 0, 1])
 
     def doubting(self, leader: State, binding: Array, strain: Array, count: int) -> State:
         """Copies in which a limb lets go of its dots and shuns them for a while. Strained ones go first."""

@@ -14,9 +14,9 @@ from model.tracking.dots import Dots
 HIDDEN_CM = 22.0  # beyond this distance from every dot, a joint would rather be hidden
 SCARCE_CM = 40.0  # the same where no dot is to spare
 FORCED_CM = 60.0  # and without the outlet
-SHARPNESS = 7.0  # the bias that one unit of error is worth
+SHARPNESS = 10.0  # the bias that one unit of error is worth
 ANCHOR_CM = 8.0  # the view follows the dots within about this distance of the body's origin
-STRAY_CM = 30.0  # beyond this distance from its expected place, a dot moves the view less
+STRAY_CM = 22.0  # beyond this distance from its expected place, a dot moves the view less
 SIZE_RATE = 0.5  # of the view's rate
 DEPTH_RATE = 1.5
 DAMPING = 0.02  # keeps a turn about the axis of a thin body finite

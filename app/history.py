@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Array, padded
-from model.export.series import series_values
+from model.export.series import series_prefix, series_values
 from model.snapshot import Snapshot
 
 STEPS_KEPT = 2**18  # 36 minutes at 120 steps a second, in 1 MB a series
@@ -33,7 +33,7 @@ class History:
         self._actions = actions
         self._rings: dict[str, Array] = {}
         self._marked = 0.0
-        self._choices: dict[str, tuple[Array, int]] = {}  # by observer: (joints, labels) counts, and steps
+        self._choices: dict[str, tuple[Array, int]] = {}  # by body: (joints, labels) counts, and steps
 
     @property
     def first(self) -> int:
@@ -64,9 +64,9 @@ class History:
             return np.full(len(steps), np.nan)
         return np.where((steps >= self.first) & (steps < self.steps), ring[steps % STEPS_KEPT], np.nan)
 
-    def confusion(self, kind: str, joints: int, labels: int) -> Array:
-        """(joints, labels) the share of the steps in which that observer bound that joint to that dot."""
-        counts, steps = self._choices.get(kind, (np.zeros((joints, 0)), 1))
+    def confusion(self, prefix: str, joints: int, labels: int) -> Array:
+        """(joints, labels) the share of the steps in which that body has bound that joint to that dot."""
+        counts, steps = self._choices.get(prefix, (np.zeros((joints, 0)), 1))
         return padded(counts[:, :labels], (joints, labels)) / steps
 
     def forget_confusion(self) -> None:
@@ -84,9 +84,10 @@ class History:
             return
         source = snapshot.truth.source
         for kind, percept in snapshot.percepts.items():
-            slot = percept.assignment
-            counts, steps = self._choices.get(kind, (np.zeros((len(slot), 0)), 0))
-            counts = padded(counts, (len(slot), max(counts.shape[1], source.max() + 1)))
-            joints = np.flatnonzero(slot >= 0)
-            counts[joints, source[slot[joints]]] += 1
-            self._choices[kind] = counts, steps + 1
+            for place, body in enumerate(percept.bodies):
+                prefix, slot = series_prefix(kind, place), body.assignment
+                counts, steps = self._choices.get(prefix, (np.zeros((len(slot), 0)), 0))
+                counts = padded(counts, (len(slot), max(counts.shape[1], source.max() + 1)))
+                joints = np.flatnonzero(slot >= 0)
+                counts[joints, source[slot[joints]]] += 1
+                self._choices[prefix] = counts, steps + 1

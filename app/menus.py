@@ -70,7 +70,13 @@ class Menus(QObject):
         add_action(
             self.adding, "From a file…", partial(self.opener.ask_recordings, append=True), "Ctrl+Shift+O"
         )
+        self.people = menu.addMenu("Add a p&erson")
+        self.actions["person"] = add_action(self.people, "From a file…", self.opener.ask_person)
+        self.actions["together"] = add_action(
+            menu, "Open people recorded to&gether…", self.opener.ask_together
+        )
         for name in BUILT_IN:
+            add_action(self.people, spoken(name).capitalize(), partial(self.opener.add_people, [name]))
             for submenu, append in ((built_in, False), (self.adding, True)):
                 opening = partial(self.opener.open_clips, [ClipSettings(file=name)], append)
                 add_action(submenu, spoken(name).capitalize(), opening)

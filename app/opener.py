@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -19,6 +20,7 @@ from model.motion.formats.skeleton_files import are_different_subjects
 from model.motion.questions import Question
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
+from model.settings.observer import MOST_BODIES
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
@@ -41,6 +43,13 @@ class Opener(QObject):
         ask_files(
             self.window, title, "Recordings", SUFFIXES, partial(self.open_files, append=append), several=True
         )
+
+    def ask_together(self) -> None:
+        title = "Open people who were recorded together"
+        ask_files(self.window, title, "Recordings", SUFFIXES, self.open_together, several=True)
+
+    def ask_person(self) -> None:
+        ask_files(self.window, "Add a person", "Recordings", SUFFIXES, self.add_people, several=True)
 
     def ask_model(self) -> None:
         ask_files(self.window, "Load a model", "Models", [MODEL_SUFFIX], self.open_files)
@@ -78,6 +87,21 @@ class Opener(QObject):
             settings = settings.changed({"stimulus": {}})
         changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
         self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
+
+    def open_together(self, paths: Sequence[Path]) -> None:
+        """A file for each person, all in one room."""
+        first, *others = (str(path.absolute()) for path in paths)
+        settings = self.session.settings
+        changes = {"stimulus": {"travel": True}, "camera.body": 1, **_for_a_group(settings)}
+        self._apply(settings.changed(changes), [ClipSettings(file=first, beside=tuple(others))])
+
+    def add_people(self, files: Sequence[Path | str]) -> None:
+        """Beside every clip, with no reset."""
+        added = [str(file.absolute()) if isinstance(file, Path) else file for file in files]
+        settings = self.session.settings
+        clips = [clip.changed({"people": (*clip.people, *added)}) for clip in settings.clips]
+        self.opening.emit(False)
+        self.session.change({"clips": clips, **_for_a_group(settings)})
 
     def open_model(self, name: Path | str) -> None:
         self.opening.emit(True)
@@ -124,6 +148,13 @@ class Opener(QObject):
             self.asking.emit(error, clips, retry)
         else:
             self.session.tasks.report(error)
+
+
+def _for_a_group(settings: RunSettings) -> dict[str, Any]:
+    """Only the search sees several bodies."""
+    kind = settings.observer.kind if "search" in settings.observer.kinds else "search"
+    told = {"observer.binding": "inferred", "observer.perspective": "inferred"}
+    return {"observer.kind": kind, "observer.bodies": MOST_BODIES, **told}
 
 
 def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettings]:

@@ -22,6 +22,7 @@ class RunInfo:
     dims: int
     labels: tuple[str, ...]  # what Truth.source counts: the joints, then every other dot
     shown: tuple[int, ...]  # the labels that these clips and settings have
+    people: int  # whose joints come first among the labels
     clips: tuple[str, ...]  # their names
     videos: tuple[Video | None, ...]  # in which their dots were found
     starts: tuple[int, ...]  # each clip's first frame, then the length of all
@@ -42,6 +43,7 @@ class RunInfo:
             dims=model.dims,
             labels=stimulus.labels,
             shown=stimulus.shown_labels,
+            people=len(stimulus.playlist.people),
             clips=tuple(clip.name for clip in stimulus.clips),
             videos=tuple(clip.video for clip in stimulus.clips),
             starts=tuple(stimulus.playlist.starts.tolist()),

@@ -4,17 +4,24 @@ import numpy as np
 
 from app.run_info import RunInfo
 from model.arrays import Array
-from model.observers.interface import BODY_SEEN, Body, Direction
+from model.metrics import Scores
+from model.observers.interface import BODY_SEEN, Body, Direction, Percept
 from model.snapshot import Snapshot
 
 
-def wrong_joints(snapshot: Snapshot, kind: str, info: RunInfo) -> Array:
+def wrong_joints(snapshot: Snapshot, kind: str, place: int, info: RunInfo) -> Array:
     """(joints,) all false where nobody knows, and where points have no identity."""
-    return ~snapshot.scores[kind].correct & snapshot.truth.known & (not info.pooled_cells)
+    return ~snapshot.scores[kind].of_body(place).correct & snapshot.truth.known & (not info.pooled_cells)
 
 
 def is_seen(body: Body) -> bool:
     return bool(body.confidence >= BODY_SEEN)
+
+
+def shown_bodies(percept: Percept, chosen: int) -> list[int]:
+    """The places of those that are seen, and the chosen one in any case."""
+    chosen = percept.place(chosen)
+    return [place for place, body in enumerate(percept.bodies) if place == chosen or is_seen(body)]
 
 
 def action_name(action: Array, info: RunInfo) -> str:
@@ -29,10 +36,17 @@ def direction_text(direction: Direction | None) -> str:
     return f"facing {facing}" + (f", going {direction.moving_word}" if direction.moving else "")
 
 
-def summary(snapshot: Snapshot, kind: str, info: RunInfo) -> list[str]:
-    """A few words on each thing that one observer makes of the dots."""
-    body = snapshot.percepts[kind].bodies[0]
-    scores = snapshot.scores[kind]
+def summary(snapshot: Snapshot, kind: str, info: RunInfo, chosen: int = 0) -> list[str]:
+    """A few words on each thing that one observer makes of the dots, or of the chosen body."""
+    percept = snapshot.percepts[kind]
+    place = percept.place(chosen)
+    parts = _of_body(snapshot, percept.bodies[place], snapshot.scores[kind].of_body(place), info)
+    if len(percept.bodies) > 1 and (count := sum(map(is_seen, percept.bodies))):
+        parts[0] = f"{count} {'bodies' if count > 1 else 'body'} · body {place + 1}: {parts[0]}"
+    return parts
+
+
+def _of_body(snapshot: Snapshot, body: Body, scores: Scores, info: RunInfo) -> list[str]:
     if not snapshot.dots.visible.any():
         imagined = action_name(body.reading.imagined, info)
         return [f"imagining {imagined}" if imagined else "no dots"]
@@ -42,7 +56,7 @@ def summary(snapshot: Snapshot, kind: str, info: RunInfo) -> list[str]:
     if info.pooled_cells:
         parts = []
     elif snapshot.truth.known:
-        parts = [f"{(scores.correct & bound).sum()} of {(snapshot.truth.assignment >= 0).sum()} joints"]
+        parts = [f"{(scores.correct & bound).sum()} of {scores.shown} joints"]
     else:
         parts = [f"{bound.sum()} joints bound", f"{body.confidence:.0%} sure"]
     if np.isfinite(scores.od):

@@ -36,6 +36,10 @@ class Theme:
         """By its place among those that run."""
         return self.series[place]
 
+    def body(self, place: int) -> str:
+        """By its place among a percept's."""
+        return self.series[(0, 1, 3, 5, 2, 4)[place]]  # pink, which is like wrong, and grey come last
+
     @cached_property
     def heat(self) -> Array:
         """(256, 3) a lookup table of bytes that rises from the views' background."""

@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
         return unfinished + unsaved
 
     def _build(self, page: str) -> None:
-        self.workspace = Workspace(self.session, self.menus.actions, self.menus.adding.actions())
+        self.workspace = Workspace(self.session, self.menus.actions, [self.menus.adding, self.menus.people])
         self.workspace.preset_chosen.connect(self.choose_preset)
         self.setCentralWidget(self.workspace)
         self.show_page(page)

@@ -6,7 +6,15 @@ import time
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QHBoxLayout,
+    QMenu,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.controls.banners import Banner, TaskStrip
 from app.controls.form import ChoiceControl, Form
@@ -39,12 +47,12 @@ STIRRING = (
 class Workspace(QWidget):
     preset_chosen = Signal(str)
 
-    def __init__(self, session: Session, actions: dict[str, QAction], adding_clips: list[QAction]) -> None:
+    def __init__(self, session: Session, actions: dict[str, QAction], adding: list[QMenu]) -> None:
         super().__init__()
         self.session = session
         self.pages: dict[str, Page] = {}
         self._controls: dict[str, QWidget] = {}
-        self.sidebar, self.stack = Sidebar(session, adding_clips), QStackedWidget()
+        self.sidebar, self.stack = Sidebar(session, adding), QStackedWidget()
         self.lesson, self.message = Banner(), Banner()
         self.transport, self.task_strip = Transport(session, actions), TaskStrip(session.tasks)
         self.page, self.page_title, self.wanted_page = Page(session), "", ""  # blank, until one is built

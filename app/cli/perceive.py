@@ -211,14 +211,14 @@ def _perceive(job: Job, progress: Progress) -> list[Any]:
 
 
 def _summary(snapshot: "Snapshot", place: int, actions: Sequence[str]) -> list[Any]:
-    """Of one body. Only the first is scored."""
+    """Of one body."""
     from model.export.percepts import direction_cells
 
     body = snapshot.percept.bodies[place]
     bound = body.assignment >= 0
     return [
         f"{bound.sum()} of {len(bound)}",
-        (bound & snapshot.score.correct).sum() if snapshot.truth.known and place == 0 else "-",
+        (bound & snapshot.score.of_body(place).correct).sum() if snapshot.truth.known else "-",
         f"{body.confidence:.2f}",
         (*actions, "-")[body.reading.action],
         ", ".join(filter(None, direction_cells(body.direction))) or "-",

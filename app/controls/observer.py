@@ -13,7 +13,12 @@ class ObserverSection(Section):
     """What the observers are told, and the settings of whichever are running."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Observer", session, ["observer.binding", "observer.perspective", "seed"], False)
+        super().__init__(
+            "Observer",
+            session,
+            ["observer.binding", "observer.perspective", "observer.bodies", "seed"],
+            False,
+        )
         self._forms = {group: self.add_form([f"observer.{group}."]) for group in SETTINGS_GROUPS}
         self.refresh()
 

@@ -1,8 +1,7 @@
 """The column of controls: the stimulus's, which all pages share, and the shown page's own."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QVBoxLayout, QWidget
 
 from app.controls.clips import ClipsSection
 from app.controls.form import Control, Form, Section
@@ -21,7 +20,7 @@ WIDTH_IN_LETTERS = 36
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, session: Session, adding_clips: list[QAction]) -> None:
+    def __init__(self, session: Session, adding: list[QMenu]) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -34,7 +33,7 @@ class Sidebar(QScrollArea):
         for title, (expanded, names) in STIMULUS.items():
             paths = [f"stimulus.{name}" for name in names.split()]
             self._column.addWidget(Section(title, session, paths, expanded))
-        self._column.addWidget(ClipsSection(session, adding_clips))
+        self._column.addWidget(ClipsSection(session, adding))
         self._column.addStretch()
         self._session = session
         session.loaded.connect(self._enable_depth_controls)

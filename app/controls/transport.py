@@ -64,7 +64,10 @@ class Transport(QWidget):
         self.status.show_text(" · ".join([*self._summaries(latest), *self._rate(latest)]))
 
     def _summaries(self, latest: RunUpdate) -> list[str]:
-        summaries = {kind: summary(latest.snapshot, kind, latest.info) for kind in latest.snapshot.percepts}
+        chosen = self.session.settings.camera.body - 1
+        summaries = {
+            kind: summary(latest.snapshot, kind, latest.info, chosen) for kind in latest.snapshot.percepts
+        }
         if len(summaries) == 1:
             return summaries.popitem()[1]
         return [f"{kind}: {', '.join(parts[:2])}" for kind, parts in summaries.items()]

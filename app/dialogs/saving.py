@@ -100,9 +100,13 @@ def recent_steps(latest: RunUpdate) -> list[Snapshot]:
     def fits(snapshot: Snapshot) -> bool:
         same_clips = bool(snapshot.step >= start)
         known_dots = int(snapshot.truth.source.max()) < len(latest.info.labels)
-        same_observers = snapshot.percepts.keys() == newest.percepts.keys()
+        same_observers = _bodies(snapshot) == _bodies(newest)
         return same_clips and known_dots and same_observers
 
     earlier = [snapshot for snapshot in list(latest.history.snapshots) if snapshot.step < newest.step]
     fitting = list(takewhile(fits, reversed(earlier)))
     return [*reversed(fitting), newest]
+
+
+def _bodies(snapshot: Snapshot) -> dict[str, int]:
+    return {kind: len(percept.bodies) for kind, percept in snapshot.percepts.items()}

@@ -44,7 +44,7 @@ class Renderer:
             if "binding" in self.views:
                 side = width - stage.width()
                 box = QRectF(stage.right(), max(0, height - side) / 2, side, min(side, height))
-                chart = BindingChart(snapshot, self.info, box, colours, scale)
+                chart = BindingChart(snapshot, self.info, box, colours, scale, self.camera.body - 1)
                 chart.paint_cells(painter)
                 chart.paint_names(painter)
         return image

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from model.arrays import Array
+from model.export.series import series_prefix
 from model.gestalt.model import GestaltModel
 from model.output import atomic
 from model.snapshot import Snapshot
@@ -60,13 +61,18 @@ def _arrays(snapshot: Snapshot, labels: int) -> dict[str, Array]:
     slots, columns = np.nonzero(sorting)
     position[columns] = snapshot.dots.position[slots]
     values = {"seconds": snapshot.dots.seconds, "position": position}
-    for kind, percept in snapshot.percepts.items():
-        reading = percept.reading
-        values[f"{kind}.binding"] = percept.binding @ sorting
-        values[f"{kind}.belief"] = reading.belief
+    bodies = {
+        series_prefix(kind, place): body
+        for kind, percept in snapshot.percepts.items()
+        for place, body in enumerate(percept.bodies)
+    }
+    for prefix, body in bodies.items():
+        reading = body.reading
+        values[f"{prefix}.binding"] = body.binding @ sorting
+        values[f"{prefix}.belief"] = reading.belief
         groups = {"seen": reading.seen, "expected": reading.expected, "latent": reading.latent}
         for group, codes in groups.items():
             for name, code in codes.items():
-                values[f"{kind}.{group}.{name}"] = code
+                values[f"{prefix}.{group}.{name}"] = code
     floats = {name: np.array(value, np.float32, order="C") for name, value in values.items() if value.size}
     return {"step": np.asarray(snapshot.step), "frame": np.asarray(snapshot.frame), **floats}

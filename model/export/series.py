@@ -15,17 +15,27 @@ from model.output import write_csv
 from model.progress import Progress, silent
 from model.snapshot import Snapshot
 
+SCORES = ("fbe", "od", "td", "right")
+
+
+def series_prefix(kind: str, place: int) -> str:
+    """An observer's first body goes by its name alone."""
+    return f"{kind}.body{place + 1}" if place else kind
+
 
 def series_values(snapshot: Snapshot, actions: Sequence[str]) -> dict[str, Array]:
-    """One trial's, under names such as search.fbe, search.error.posture or search.belief.walk."""
+    """One trial's, under names such as search.fbe, search.belief.walk or search.body2.error.posture."""
     row = {"frame": snapshot.frame}
     for kind, percept in snapshot.percepts.items():
-        values = {name: value for name, value in vars(snapshot.scores[kind]).items() if value.ndim == 0}
-        values["confidence"] = percept.confidence
-        values |= {f"error.{name}": error for name, error in percept.reading.errors.items()}
-        beliefs = zip(actions, percept.reading.belief, strict=False)  # none without behaviour
-        values |= {f"belief.{action}": belief for action, belief in beliefs}
-        row |= {f"{kind}.{name}": value for name, value in values.items()}
+        for place, body in enumerate(percept.bodies):
+            scores = snapshot.scores[kind].of_body(place)
+            values = {name: getattr(scores, name) for name in SCORES}
+            values["confidence"] = body.confidence
+            values |= {f"error.{name}": error for name, error in body.reading.errors.items()}
+            beliefs = zip(actions, body.reading.belief, strict=False)  # none without behaviour
+            values |= {f"belief.{action}": belief for action, belief in beliefs}
+            prefix = series_prefix(kind, place)
+            row |= {f"{prefix}.{name}": value for name, value in values.items()}
     return row
 
 

@@ -10,12 +10,12 @@ from model.errors import FileError
 from model.motion import axes
 from model.motion.anatomy import is_mirror_image
 from model.motion.formats.c3d_writer import write_c3d
-from model.motion.formats.capture import distinct
 from model.motion.formats.skeleton_files import named_skeleton
 from model.motion.formats.table import write_table
 from model.motion.formats.trc import write_trc
-from model.motion.limits import MAX_DOTS, check_file, check_size
+from model.motion.limits import MAX_DOTS, check_file
 from model.motion.motion import Motion
+from model.motion.people import together, with_person
 from model.motion.questions import Question
 from model.motion.reading import read_motion
 from model.motion.skin import with_derived_joints
@@ -57,6 +57,9 @@ def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
         doubt = "by the names of its joints, the body is a mirror image, as left-handed axes make it"
         advice = "give --handedness left to put that right, or --handedness right to show it as it is"
         raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})
+    for file in clip.people:
+        person = load_clip(ClipSettings(file=file, fallback_rate=clip.fallback_rate), progress)
+        motion = with_person(motion, person, Path(file))
     return motion
 
 
@@ -130,7 +133,7 @@ def _load_all(path: Path, clip: ClipSettings, progress: Progress) -> Motion:
         if other.suffix.lower() == ".amc" and other.is_file() and named_skeleton(other):
             changes["skeleton"] = ""  # the one that was named is the first person's
         beside = _load_one(other, clip.changed(changes), progress)
-        motion = _together(motion, _in_range(beside, other, clip), other)
+        motion = together(motion, _in_range(beside, other, clip), other)
     return motion
 
 
@@ -149,20 +152,6 @@ def _in_range(motion: Motion, path: Path | str, clip: ClipSettings) -> Motion:
         wanted = f"{clip.start} to {clip.stop or 'the end'}"
         raise FileError(path, f"there are no frames from {wanted}; the recording has {len(motion)}")
     return motion.cut(clip.start, clip.stop or None)
-
-
-def _together(motion: Motion, other: Motion, path: Path) -> Motion:
-    """The points of both, as when each agent has a file of its own."""
-    if (len(other), other.dims) != (len(motion), motion.dims):
-        shapes = [f"{len(each)} frames in {each.dims}D" for each in (other, motion)]
-        advice = "; give a --stop that both reach" if other.dims == motion.dims else ""
-        raise FileError(path, f"it has {shapes[0]}, but {motion.name} has {shapes[1]}{advice}")
-    if abs(other.time[-1] - motion.time[-1]) > max(1 / motion.rate, 0.01 * motion.time[-1]):
-        rates = f"it has {other.rate:.5g} frames a second, but {motion.name} has {motion.rate:.5g}"
-        raise FileError(path, f"{rates}; give --rate to pair their frames all the same")
-    points = distinct(motion.points + other.points)
-    check_size(path, len(motion), len(points))
-    return replace(motion, points=points, positions=np.hstack([motion.positions, other.positions]))
 
 
 def _is_crowded(motion: Motion) -> bool:

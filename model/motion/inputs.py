@@ -24,7 +24,7 @@ def clip_inputs(clips: Iterable[ClipSettings]) -> Iterator[Path]:
         if clip.skeleton:
             yield Path(clip.skeleton)
         first = ASSETS / "motions" / f"{clip.file}.amc" if clip.file in BUILT_IN else Path(clip.file)
-        for path in (first, *map(Path, clip.beside)):
+        for path in (first, *map(Path, (*clip.beside, *clip.people))):
             yield path
             with suppress(FileError, OSError):  # reading will report it
                 if path.is_dir() or path.suffix.lower() == openpose.SUFFIX:

@@ -23,6 +23,16 @@ class Video:
 
 
 @dataclass(frozen=True, eq=False)
+class Person:
+    """A further one, whose points are among a motion's."""
+
+    name: str
+    points: tuple[str, ...]
+    joints: Mapping[str, str]  # standard joint -> point; empty for an unknown rig
+    spot: tuple[float, float] | None  # cm across and radians turned, if added; none if recorded together
+
+
+@dataclass(frozen=True, eq=False)
 class Motion:
     name: str
     points: tuple[str, ...]  # the file's own names
@@ -40,6 +50,7 @@ class Motion:
     skeleton: Path | None = None  # the ASF file that an AMC was posed on
     rate_by_convention: bool = False  # neither the AMC file nor the user stated the rate
     video: Video | None = None  # in which the points were found
+    people: tuple[Person, ...] = ()  # beside the first
 
     def __len__(self) -> int:
         return len(self.time)
@@ -78,7 +89,7 @@ class Motion:
         columns = np.array([self.column(name) for name in names])
         positions = np.where(columns[:, None] >= 0, self.positions[:, columns], np.nan)
         bones = tuple(bone for bone in self.bones if set(bone) <= set(names))
-        return replace(self, points=tuple(names), positions=positions, bones=bones, joints={})
+        return replace(self, points=tuple(names), positions=positions, bones=bones, joints={}, people=())
 
     def cut(self, start: int, stop: int | None = None) -> Self:
         time = self.time[start:stop]

@@ -26,10 +26,13 @@ def bridged(positions: Array) -> Array:
 
 
 def at_rate(motion: Motion, rate: float) -> Motion:
-    """Gaps stay gaps: between two frames, a point is visible only if it is in both."""
     frames = int(motion.time[-1] * rate + 1e-6) + 1
     check_size(Path(f"{motion.name}, {motion.time[-1]:,.0f} s at {rate:g} Hz"), frames, len(motion.points))
-    time = np.arange(frames) / rate
+    return at_times(motion, np.arange(frames) / rate)
+
+
+def at_times(motion: Motion, time: Array) -> Motion:
+    """Gaps stay gaps: between two frames, a point is visible only if it is in both."""
     place = np.interp(time, motion.time, np.arange(len(motion))).round(4)
     before, after = (motion.positions[frame.astype(int)] for frame in (np.floor(place), np.ceil(place)))
     positions = before + (place % 1)[:, None, None] * (after - before)

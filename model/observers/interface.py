@@ -115,6 +115,10 @@ class Percept(Batch):
 
     bodies: tuple[Body, ...]
 
+    def place(self, wanted: int) -> int:
+        """That place among the bodies, or the first if there are fewer."""
+        return wanted if wanted < len(self.bodies) else 0
+
     @property
     def binding(self) -> Array:
         return self.bodies[0].binding

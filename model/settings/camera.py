@@ -1,6 +1,7 @@
 """From where, and how, the scene is drawn."""
 
 from model.settings.base import Settings, setting
+from model.settings.observer import MOST_BODIES
 
 
 class CameraSettings(Settings):
@@ -16,3 +17,4 @@ class CameraSettings(Settings):
     bones: bool = setting(
         True, "Off shows the bare dots, as a person in an experiment would see them.", label="Draw bones"
     )
+    body: int = setting(1, "Of several bodies, the one that is understood and plotted.", 1, MOST_BODIES)

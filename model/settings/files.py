@@ -102,7 +102,12 @@ def portable(name: str, folder: Path) -> str:
 def _with_paths(settings: RunSettings, change: Callable[[str], str]) -> RunSettings:
     clips = [
         clip.changed(
-            {"file": change(clip.file), "skeleton": change(clip.skeleton), "beside": map(change, clip.beside)}
+            {
+                "file": change(clip.file),
+                "skeleton": change(clip.skeleton),
+                "beside": map(change, clip.beside),
+                "people": map(change, clip.people),
+            }
         )
         for clip in settings.clips
     ]

@@ -48,7 +48,10 @@ class ClipSettings(Settings):
     least_confidence: float = setting(
         0.0, "A point with a lower confidence is hidden. 0 is 0.6 for DeepLabCut, else 0.3.", 0, 100
     )
-    beside: tuple[str, ...] = setting((), "A further file whose points move at the same time: another agent.")
+    beside: tuple[str, ...] = setting(
+        (), "A further file whose points move at the same time: another person or agent."
+    )
+    people: tuple[str, ...] = setting((), "A further recording, whose person is put beside this one.")
     joints: dict[str, str] = setting(
         {}, "The file's point for each standard joint. Empty recognises the rig."
     )

@@ -11,6 +11,15 @@ from model.tracking.dots import Frame
 
 
 @dataclass(frozen=True)
+class Whereabouts(Batch):
+    """Of one person, as in Truth."""
+
+    assignment: Array
+    rotation: Array
+    translation: Array
+
+
+@dataclass(frozen=True)
 class Truth(Batch):
     """Goes from the source to the metrics and the views, past the tracker and the observers."""
 
@@ -23,6 +32,7 @@ class Truth(Batch):
     body: Array  # (joints, dims) in the canonical frame
     action: Array  # () its name, or empty
     picture: Array  # (3, 2) where a video's top left, top right and bottom left corners are seen; else NaN
+    others: tuple[Whereabouts, ...] = ()  # the fields above are the first person's
 
     @classmethod
     def unknown(cls, joints: int, dims: int, slots: int) -> Self:

@@ -12,7 +12,7 @@ from model.settings.stimulus import StimulusSettings
 from model.stimulus.columns import Columns
 from model.stimulus.distractors import Distractors
 from model.stimulus.playlist import make_playlist
-from model.stimulus.source import Source, Truth
+from model.stimulus.source import Source, Truth, Whereabouts
 from model.tracking.dots import Frame
 
 DARK_SHARE = 1 / 3  # of its lifetime, for which a dot of limited lifetime is dark
@@ -100,24 +100,34 @@ class Stimulus(Source):
         self._label_of_slot = np.full(slots, -1)
         self._label_of_slot[slot_of_label[shown]] = shown
 
-        rotation, translation = self._rotation.T, -self._shift
-        if self._settings.travel:
-            unturn = poses.heading[self._shown].T
-            rotation = unturn @ rotation
-            translation = unturn @ (translation - poses.origin[self._shown])
+        origins, headings = self._placements()  # (people, dims) and (people, dims, dims)
+        rotation = headings.mT @ self._rotation.T
+        translation = np.vecmat(-self._shift - origins, headings)
         if clip.dims != self.dims:  # a flat recording does not say from where it was seen
             rotation = np.full_like(rotation, np.nan)
+        first, *others = map(Whereabouts, slot_of_label[self.playlist.people], rotation, translation)
+        body = (poses.recorded if self._settings.travel else poses.on_spot)[self._shown, :joints]
         return Truth(
             known=np.array(self.playlist.known[self._clip]),
-            assignment=slot_of_label[:joints],
+            assignment=first.assignment,
             source=self._label_of_slot,
-            rotation=rotation,
+            rotation=first.rotation,
             scale=np.array(1 / self._settings.size),
-            translation=translation,
-            body=poses.on_spot[self._shown, :joints],
+            translation=first.translation,
+            body=(body - origins[0]) @ headings[0],
             action=np.array(clip.action),
             picture=self._picture(clip),
+            others=tuple(others),
         )
+
+    def _placements(self) -> tuple[Array, Array]:
+        """Each person's origin and heading in the last frame, before the perturbation."""
+        travel, poses = self._settings.travel, self.playlist.poses
+        if places := self.playlist.places:
+            return places.origin[self._shown, int(travel)], places.heading[self._shown, int(travel)]
+        if travel:
+            return poses.origin[self._shown, None], poses.heading[self._shown, None]
+        return np.zeros((1, self.dims)), np.eye(self.dims)[None]
 
     def _seen(self, points: Array) -> Array:
         return self._settings.size * (points + self._shift) @ self._rotation.T

@@ -76,7 +76,7 @@ def test_bones_are_as_strong_as_the_binding():
         scene = compose(*settled({"observer.kind": "neural"}, steps))
         return coloured(scene, DARK.left)[:, COLOUR][:, 3].sum()
 
-    assert opacity(1) == 0 < opacity(5) < 0.9 * opacity(60)
+    assert opacity(1) == 0 < opacity(3) < 0.9 * opacity(60)
 
 
 def test_a_body_with_hidden_joints_keeps_its_bones():

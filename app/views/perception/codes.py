@@ -67,13 +67,14 @@ class Codes(QWidget):
         column.addLayout(row)
         column.addWidget(self.bars)
 
-    def draw(self, latest: RunUpdate) -> None:
+    def draw(self, latest: RunUpdate, chosen: int) -> None:
         if latest.info.points != self._points:
             self._points = latest.info.points
             self.joint.clear()
             self.joint.addItems([spoken(point) for point in self._points])
             self.joint.setCurrentIndex(len(self._points) - 1)
-        reading, joint = latest.snapshot.percept.reading, self.joint.currentIndex()
+        percept, joint = latest.snapshot.percept, self.joint.currentIndex()
+        reading = percept.bodies[percept.place(chosen)].reading
         pooled = bool(latest.info.pooled_cells)  # one faint code for all points
         self.joint.setHidden(pooled)
         self.bars.top = max(float(reading.seen["posture"].max()), 0.01) if pooled else 1.0

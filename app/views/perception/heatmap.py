@@ -20,6 +20,7 @@ SUMMING = (
 
 class Heatmap(QWidget):
     pointed = Signal(object)  # a joint and a dot's label, or None
+    body_chosen = Signal(int)  # its place
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,15 +36,12 @@ class Heatmap(QWidget):
         self._pointed: tuple[int, int] | None = None
         self._layout: object = None
 
-    def draw(self, latest: RunUpdate) -> None:
+    def draw(self, latest: RunUpdate, chosen: int) -> None:
         self._latest = latest
-        snapshot, info = latest.snapshot, latest.info
-        summed = None
-        if self.summing.isChecked():
-            shape = len(info.points), len(info.labels)
-            summed = {kind: latest.history.confusion(kind, *shape) for kind in snapshot.percepts}
-        self.chart = chart = BindingChart(snapshot, info, QRectF(self.rect()), theme(), summed=summed)
-        layout = (info, chart.grids, chart.labels.tolist(), chart.summed)
+        history = latest.history if self.summing.isChecked() else None
+        chart = BindingChart(latest.snapshot, latest.info, QRectF(self.rect()), theme(), 1, chosen, history)
+        self.chart = chart
+        layout = (latest.info, chart.grids, chart.bodies, chart.labels.tolist(), chart.summed)
         self.update(
             chart.cells.adjusted(-1, -1, 1, 1).toAlignedRect() if layout == self._layout else self.rect()
         )
@@ -67,20 +65,25 @@ class Heatmap(QWidget):
             self.setToolTip(plain_tip(MEANING))
             self._point(None)
             return
-        kind, joint, column = cell
-        label, value = int(chart.labels[column]), chart.matrices[kind][joint, column]
+        kind, row, column = cell
+        place, joint = chart.meaning_of(kind, row)
+        label, value = int(chart.labels[column]), chart.matrices[kind][row, column]
         text = f"Joint: {spoken(chart.info.points[joint])}\nDot: {spoken(chart.info.labels[label])}"
         amount = f"Chosen in {value:.1%} of the steps" if chart.summed else f"Strength: {value:.2f}"
         self.setToolTip(plain_tip(f"{text}\n{amount}").replace("</p><p>", "<br>"))
         QToolTip.showText(event.globalPosition().toPoint(), self.toolTip(), self)
-        self._point((joint, label))
+        self._point((joint, label) if place == chart.snapshot.percepts[kind].place(chart.chosen) else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.chart and (cell := self.chart.cell_at(event.position())):
+            self.body_chosen.emit(self.chart.meaning_of(*cell[:2])[0])
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
     def _redraw(self) -> None:
-        if self._latest:
-            self.draw(self._latest)
+        if self._latest and self.chart:
+            self.draw(self._latest, self.chart.chosen)
 
     def _point(self, pointed: tuple[int, int] | None) -> None:
         if pointed != self._pointed:

@@ -24,6 +24,7 @@ class PerceptionPage(Page):
         self.stage = Stage(session, preferences().switch("opengl"))
         self.heatmap, self.timeline, self.codes = Heatmap(), Timeline(), Codes()
         self.heatmap.pointed.connect(self._point)
+        self.heatmap.body_chosen.connect(lambda place: session.change({"camera.body": place + 1}))
         self.codes_fold = Section("Population codes", session, expanded=False)
         self.codes_fold.addWidget(self.codes)
 
@@ -40,9 +41,10 @@ class PerceptionPage(Page):
 
     def draw(self, latest: RunUpdate) -> None:
         self.heatmap.setHidden(bool(latest.info.pooled_cells))
-        for view in (self.stage, self.heatmap, self.timeline, self.codes):
+        self.stage.draw(latest)
+        for view in (self.heatmap, self.timeline, self.codes):
             if view.isVisible():
-                view.draw(latest)
+                view.draw(latest, self.session.settings.camera.body - 1)
 
     def views(self) -> dict[str, QWidget]:
         views = {"Scene": self.stage, "Binding": self.heatmap, "Plots": self.timeline, "Codes": self.codes}

@@ -14,6 +14,7 @@ from app.theme import theme
 from app.views.perception.traces import BINS, TEXT, Lanes, Series, Traces
 from app.views.plots import make_board, make_plot
 from app.views.stage.raster import pixel_font
+from model.export.series import series_prefix
 
 SPANS = (60, 240, 600, 1200, 2400, 6000, 24_000, 72_000, 280_000)  # steps across a plot
 USUAL_SPAN = 1200
@@ -84,7 +85,7 @@ class Timeline(QWidget):
         names.setStyle(
             tickLength=0, tickFont=pixel_font(TEXT), hideOverlappingLabels=False, textFillLimits=[]
         )
-        self.board.ci.layout.setColumnStretchFactor(0, 10)
+        self.board.ci.layout.setColumnStretchFactor(0, 11)
         self.board.ci.layout.setColumnStretchFactor(1, 11)
         for row, share in enumerate((10, 10, 16)):
             self.board.ci.layout.setRowStretchFactor(row, share)
@@ -93,7 +94,7 @@ class Timeline(QWidget):
         self._offered = 0  # and those at the last call
         self._turned = 0
 
-    def draw(self, latest: RunUpdate) -> None:
+    def draw(self, latest: RunUpdate, chosen: int) -> None:
         history, steps = latest.history, latest.history.steps
         span = next((span for span in SPANS if span >= min(steps, self.longest)), SPANS[-1])
         running = steps > self._offered
@@ -102,7 +103,7 @@ class Timeline(QWidget):
             return
         start = max(0, math.ceil((steps - span) / (span // 4))) * (span // 4)
         for name, traces in self.traces.items():
-            series, old = self._series(name, latest), traces.area
+            series, old = self._series(name, latest, chosen), traces.area
             same = (history, series, start, span) == (traces.history, traces.series, old.left(), old.width())
             top = self._tops[name] if same else PLOTS[name][1]
             if name not in ("confidence", "belief"):
@@ -137,27 +138,25 @@ class Timeline(QWidget):
             [[(first, f"step {first:.0f}"), *((at, f"{at:.0f}") for at in later)]]
         )
 
-    def _series(self, name: str, latest: RunUpdate) -> tuple[Series, ...]:
-        kinds, colours = list(latest.snapshot.percepts), theme()
+    def _series(self, name: str, latest: RunUpdate, chosen: int) -> tuple[Series, ...]:
         if name in ABOUT_BINDING and latest.info.pooled_cells:
             return ()
+        bodies = _plotted_bodies(latest, chosen)
         if name == "belief":
             return tuple(
-                Series(f"{kind}.belief.{action}", colours.observer(place), spoken(action) * (place == 0))
+                Series(f"{body.name}.belief.{action}", body.colour, spoken(action) * (body is bodies[0]))
                 for action in latest.info.actions
-                for place, kind in enumerate(kinds)
+                for body in bodies
             )
         if name == "error":
             return tuple(
-                Series(f"{kind}.error.{part}", colour, part * (kind == kinds[0]), kind != kinds[0])
-                for kind in kinds
-                for part, colour in zip(SUBMODALITIES, colours.series[3:], strict=False)
+                Series(f"{body.name}.error.{part}", colour, part * (body is bodies[0]), body is not bodies[0])
+                for body in bodies
+                for part, colour in zip(SUBMODALITIES, theme().series[3:], strict=False)
                 if part in latest.snapshot.percept.reading.errors
             )
-        legend = len(kinds) > 1 and name == "od"
         return tuple(
-            Series(f"{kind}.{name}", colours.observer(place), kind * legend)
-            for place, kind in enumerate(kinds)
+            Series(f"{body.name}.{name}", body.colour, body.legend * (name == "od")) for body in bodies
         )
 
     def _note(self, name: str, latest: RunUpdate) -> str:
@@ -168,6 +167,19 @@ class Timeline(QWidget):
         if name in ("fbe", "od", "td") and not latest.snapshot.truth.known:
             return "no truth for these dots"
         return ""
+
+
+def _plotted_bodies(latest: RunUpdate, chosen: int) -> list[Series]:
+    """One for each observer, with the start of its series' names."""
+    percepts, bodies = latest.snapshot.percepts, []
+    for order, (kind, percept) in enumerate(percepts.items()):
+        place = percept.place(chosen)
+        if len(percepts) > 1:
+            colour, legend = theme().observer(order), kind
+        else:
+            colour, legend = theme().body(place), f"body {place + 1}" * (len(percept.bodies) > 1)
+        bodies.append(Series(series_prefix(kind, place), colour, legend))
+    return bodies
 
 
 def _peak(history: History, series: tuple[Series, ...], start: int, stop: int) -> float:

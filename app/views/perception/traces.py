@@ -96,11 +96,11 @@ class Traces(pg.GraphicsObject):
             if self.note
             else []
         )
-        x = box.left() + 5
+        x = box.left() + 3
         for series in self.series:
             if series.legend:
                 labels.append(Label(x, box.top() + 6, series.legend, series.colour, TEXT, LEFT))
-                x += QFontMetricsF(pixel_font(TEXT)).horizontalAdvance(series.legend) + 8
+                x += QFontMetricsF(pixel_font(TEXT)).horizontalAdvance(series.legend) + 5
         return labels + (self._mark_labels(box) if self._names_marks else [])
 
     def _mark_labels(self, box: QRectF) -> list[Label]:

@@ -57,7 +57,8 @@ class SceneBuilder:
             self._trail.append(snapshot.dots.position)
 
         wanted = "rivals" in self.views and len(snapshot.percepts) == 1 and snapshot.dots.visible.any()
-        shown = snapshot.percept.rivals if wanted else None
+        chosen = snapshot.percept.bodies[snapshot.percept.place(camera.body - 1)]
+        shown = chosen.rivals if wanted else None
         strip = 0 if shown is None else rivals.HEIGHT * scale
         rows = split(box.adjusted(0, 0, 0, -strip), rows=len(snapshot.percepts))
         for row, kind in zip(rows, snapshot.percepts, strict=True):

@@ -41,6 +41,11 @@ class Panel:
         names = theme.series[: len(info.points)] if few else map(theme.side, info.sides)
         self.colours = np.array([rgb(name) for name in names])
 
+    def fit_strokes(self, body: Array) -> None:
+        """Makes them thinner where a body takes only a part of the panel."""
+        size = np.linalg.norm(np.ptp(self.projection.project(body)[0], axis=0))  # in pixels
+        self.weight = min(self.weight, (1.3 * size / (USUAL_HEIGHT * self.scale)) ** 0.7 * self.scale)
+
     def caption(self, title: str, note: str) -> None:
         x, top = self.clip.center().x(), self.clip.top()
         self.scene.labels.append(
@@ -106,17 +111,26 @@ class Panel:
         for name, (x, y) in zip("xyz", (corner + 1.45 * arms).tolist(), strict=False):
             self.scene.labels.append(Label(x, y, name, self.theme.muted, 10 * self.scale))
 
-    def ghost(self, body: Array, presence: float) -> None:
+    def ghost(self, body: Array, presence: float, colour: str | None = None) -> None:
         """The expected body, pale and wide behind the dots. It is opaque, or overlaps would show."""
         pixels, nearness = self.projection.project(body)
         joints = np.arange(len(body))
         first, second = np.concatenate([self.bones, np.stack([joints, joints], axis=1)]).T
         order = np.argsort(nearness[first] + nearness[second])
         first, second, background = first[order], second[order], np.array(rgb(self.theme.background))
-        colour = tinted(background + 0.24 * presence * (self.colours[second] - background))
-        self.scene.add(
-            self.clip, pixels[first], pixels[second], GHOST * self.weight * nearness[second], colour
-        )
+        full = self.colours[second] if colour is None else np.array(rgb(colour))
+        pale = tinted(background + 0.24 * presence * (full - background))
+        self.scene.add(self.clip, pixels[first], pixels[second], GHOST * self.weight * nearness[second], pale)
+
+    def outline(self, body: Array, place: int, chosen: bool) -> None:
+        """One of several bodies, in its own colour and under its number. A click near it chooses it."""
+        colour = self.theme.body(place)
+        self.ghost(body, 2.4 if chosen else 1.4, colour)
+        pixels, _ = self.projection.project(body)
+        self.scene.bodies.append((place, pixels))
+        x, y = pixels[pixels[:, 1].argmin()] - [0, 8 * self.scale + GHOST * self.weight]
+        if self.clip.contains(x, y):
+            self.scene.labels.append(Label(x, y, str(place + 1), colour, 13 * self.scale, bold=chosen))
 
     def dots(self, dots: Array, colour: str, size: float = 1.0, alpha: Array | float = 1.0) -> None:
         pixels, nearness = self.projection.project(dots)

@@ -6,14 +6,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from app.controls.widgets import spoken
-from app.summary import action_name, direction_text, is_seen, wrong_joints
+from app.summary import action_name, direction_text, is_seen, shown_bodies, wrong_joints
 from app.views.stage.drawing import NOTHING, Drawing, split
 from app.views.stage.panel import Panel
 from model.arrays import Array
-from model.observers.interface import Body, Direction
+from model.observers.interface import Direction
 from model.observers.rivals import both_depths
 
 ORIGIN = np.zeros((1, 2))
+GROUP_SHARE = 0.62
 FILLED_IN = 0.3  # the strength with which a joint without a dot is drawn, where the body is expected
 
 
@@ -21,12 +22,17 @@ class PerceptPanels:
     def __init__(self, drawing: Drawing, kind: str, trail: Sequence[Array]) -> None:
         self.drawing, self.kind, self.trail = drawing, kind, trail
         self.dots, self.info = drawing.snapshot.dots, drawing.info
-        self.bodies = drawing.snapshot.percepts[kind].bodies
-        self.body = self.bodies[0]  # the one that is understood, and scored
+        self.percept = drawing.snapshot.percepts[kind]
+        self.place = self.percept.place(drawing.camera.body - 1)
+        self.body = self.percept.bodies[self.place]  # the one that is understood
+        self.several = len(self.percept.bodies) > 1
 
     def draw(self, row: QRectF, seen: bool, understood: bool) -> None:
         ambiguous = bool(self.dots.flat and self.dots.visible.any() and self.body.rivals)
         boxes = split(row, seen + understood * (1 + ambiguous))
+        if self.several and len(boxes) == 2 and seen:  # a group needs more room than one body
+            boxes[0].setWidth(GROUP_SHARE * row.width())
+            boxes[1].setLeft(boxes[0].right())
         if seen:
             self._seen(boxes.pop(0))
         if not understood:
@@ -54,10 +60,16 @@ class PerceptPanels:
         if not bones or ink:
             panel.dots(dots.position, self.drawing.theme.text)
         else:
+            if self.several and is_seen(self.body):
+                panel.fit_strokes(self.body.perspective.to_seen(self.body.posture))
             panel.dots(dots.position, self.drawing.theme.muted, 0.85)
-            for body in self.bodies:
+            for place in shown_bodies(self.percept, self.place):
+                body = self.percept.bodies[place]
+                expected = body.perspective.to_seen(body.posture)
+                if self.several and is_seen(body):
+                    panel.outline(expected, place, place == self.place)
                 pivot = body.perspective.to_seen(ORIGIN)[0] if info.hangs else None
-                self._bones(panel, body, dots.position, body.perspective.to_seen(body.posture), pivot)
+                self._bones(panel, place, dots.position, expected, pivot)
         self._ring_pointed(panel, dots.position)
 
     def _display(self) -> str:
@@ -71,9 +83,8 @@ class PerceptPanels:
             return "the dots, as they are bound"
         if self.info.travels:
             return "as recorded in the room"
-        return (
-            "put on the spot by its named hips" if self.drawing.snapshot.truth.known else "kept on the spot"
-        )
+        alone = self.drawing.snapshot.truth.known and self.info.people == 1
+        return "put on the spot by its named hips" if alone else "kept on the spot"
 
     def _understood(self, box: QRectF) -> None:
         body, drawing = self.body, self.drawing
@@ -85,17 +96,19 @@ class PerceptPanels:
         if imagining:
             note = f"imagined: {action_name(body.reading.imagined, self.info)}"
         alone = len(drawing.snapshot.percepts) == 1
-        panel.caption("Understood" if alone else f"{self.kind.capitalize()} observer", note)
+        title = "Understood" if alone else f"{self.kind.capitalize()} observer"
+        panel.caption(f"{title}: body {self.place + 1}" if self.several else title, note)
         if not expects:
             panel.announce("No body seen")
             return
 
-        panel.ghost(body.posture, max(imagining, 0.5 + 0.5 * float(body.confidence)))
+        colour = drawing.theme.body(self.place) if self.several else None
+        panel.ghost(body.posture, max(imagining, 0.5 + 0.5 * float(body.confidence)), colour)
         if not self.dots.visible.any():
             panel.figure(body.posture)
         turned_back = body.perspective.to_canonical(self.dots.position)
         panel.dots(turned_back, drawing.theme.muted, 0.85)
-        self._bones(panel, body, turned_back, body.posture, ORIGIN[0] if self.info.hangs else None)
+        self._bones(panel, self.place, turned_back, body.posture, ORIGIN[0] if self.info.hangs else None)
         self._ring_pointed(panel, turned_back)
         if drawing.pointed and (joint := drawing.pointed[0]) < len(self.info.points):
             panel.ring(body.posture[[joint]], drawing.theme.accent)
@@ -123,8 +136,9 @@ class PerceptPanels:
             else:
                 panel.announce("No body seen")
 
-    def _bones(self, panel: Panel, body: Body, dots: Array, expected: Array, pivot: Array | None) -> None:
+    def _bones(self, panel: Panel, place: int, dots: Array, expected: Array, pivot: Array | None) -> None:
         """As strong as the binding. A body that is seen keeps its bones through joints without a dot."""
+        body = self.percept.bodies[place]
         slots = body.assignment
         bound = slots >= 0
         strength = body.binding[np.arange(len(slots)), slots] * bound
@@ -132,7 +146,7 @@ class PerceptPanels:
         joints = np.where(bound[:, None], dots[slots], np.where(filled_in[:, None], expected, np.nan))
         if pivot is not None and bound[0]:
             panel.rod(pivot, joints[0], strength[0])
-        wrong = wrong_joints(self.drawing.snapshot, self.kind, self.info) & (body is self.body)
+        wrong = wrong_joints(self.drawing.snapshot, self.kind, place, self.info)
         panel.figure(joints, np.where(filled_in, FILLED_IN, strength), wrong & bound, hollow=filled_in)
         if not self.info.bones or self.info.dims == 2:  # no shape tells these joints apart
             named = np.where(strength[:, None] > 0.5, joints, np.nan)

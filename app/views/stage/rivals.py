@@ -28,7 +28,14 @@ def draw_rivals(drawing: Drawing, strip: QRectF, rivals: Rivals) -> None:
     boxes = split(strip.adjusted(0, 20 * scale, 0, -18 * scale), MOST_SHOWN)
     axes = drawing.axes(bool(dots.flat))
     framing: Framing = drawing.framings["rivals"]
-    framing.follow(dots.position, axes, boxes[0].width() / boxes[0].height(), drawing.seconds, True)
+    several = len(drawing.snapshot.percept.bodies) > 1 and len(bodies)
+    framing.follow(
+        bodies[0] if several else dots.position,
+        axes,
+        boxes[0].width() / boxes[0].height(),
+        drawing.seconds,
+        True,
+    )
 
     for place, (box, body) in enumerate(zip(boxes, bodies, strict=False)):
         projection = Projection(box, axes, framing.centre, 0.95 * framing.reach)

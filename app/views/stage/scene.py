@@ -11,6 +11,7 @@ from model.arrays import Array
 SOLID, DASHED, RING = range(3)
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight  # of a label
 DASH_PERIOD = 5.0  # in radii; a dash's straight part is one radius long
+NEAR_PIXELS = 40
 RING_WIDTH = 0.22  # of the radius
 
 # The columns of a stroke. A dot is a stroke that ends where it starts.
@@ -43,6 +44,7 @@ class Scene:
     backdrops: list[Backdrop] = field(default_factory=list)
     layers: list[Array] = field(default_factory=list)  # each (strokes, COLUMNS), from back to front
     labels: list[Label] = field(default_factory=list)
+    bodies: list[tuple[int, Array]] = field(default_factory=list)  # of several: its place, its joints' pixels
 
     def add(
         self,
@@ -58,6 +60,12 @@ class Scene:
         layer[:, START], layer[:, END], layer[:, RADIUS] = start, end, radius
         layer[:, STYLE], layer[:, COLOUR], layer[:, CLIP] = style, colour, np.array(clip.getCoords())
         self.layers.append(layer)
+
+    def body_at(self, x: float, y: float) -> int | None:
+        """The place of the body nearest to that pixel, if one is near."""
+        gaps = [(np.linalg.norm(pixels - (x, y), axis=1).min(), place) for place, pixels in self.bodies]
+        gap, place = min(gaps, default=(np.inf, 0))
+        return place if gap < NEAR_PIXELS else None
 
     def strokes(self) -> Array:
         """All that can be seen. A stroke with a NaN end is left out."""

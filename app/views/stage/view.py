@@ -1,11 +1,11 @@
-"""The stage as a widget: drag to turn the camera, scroll to zoom."""
+"""The stage as a widget: drag to turn the camera, scroll to zoom, click to choose a body."""
 
 import time
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QOpenGLContext, QWheelEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from app.controls.widgets import packed
 from app.history import History
@@ -44,7 +44,8 @@ class Stage(QWidget):
         layout = packed(QVBoxLayout(self))
         layout.addWidget(self.canvas)
         self._history: History | None = None
-        self._drawn, self._grip = time.perf_counter(), QPointF()
+        self._drawn = time.perf_counter()
+        self._grip = self._pressed = QPointF()
 
     def draw(self, latest: RunUpdate) -> None:
         if latest.history is not self._history:
@@ -58,7 +59,13 @@ class Stage(QWidget):
         self.canvas.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position()
+        self._grip = self._pressed = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked = (event.position() - self._pressed).manhattanLength() < QApplication.startDragDistance()
+        place = self.canvas.scene.body_at(event.position().x(), event.position().y())
+        if clicked and place is not None:
+            self.session.change({"camera.body": place + 1})
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         turn, self._grip = (event.position() - self._grip) * DEGREES_A_PIXEL, event.position()

@@ -86,7 +86,7 @@ class Seeds:
         view = Perspective(*fit_similarity(joints, self.typical, strength))
         if not (settings.size and settings.follow):  # then only the rotation may be set at once
             view = Perspective(view.rotation, leader.scale.repeat(2), np.zeros((2, 3)))
-        fresh = State.blank(view, *binding.shape, 0)
+        fresh = State.blank(view, self.joints, len(dots), 0)
         return replace(fresh, bias=HINT * np.array([leader.bias[0], leader.bias[0, self.twins]]))
 
     def _lengthwise(self, count: int) -> Array:

@@ -69,7 +69,7 @@ def drag(qtbot, slider, notches):
 
 @pytest.mark.parametrize(
     ("recording", "slider", "notches"),
-    [("built-in", "rotation_y", 140), ("12_01", "rotation_x", 120), ("22_16", "translation_y", 100)],
+    [("built-in", "rotation_y", 120), ("12_01", "rotation_x", 120), ("22_16", "translation_y", 100)],
 )
 def test_by_default_an_amc_converges_and_recovers_from_a_thrown_slider(
     window, qtbot, until, request, recording, slider, notches

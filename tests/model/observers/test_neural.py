@@ -79,7 +79,7 @@ def test_with_every_extension_off_it_is_the_gradient_observer(walk):
         ("outlet", {"hidden": 2, "distractors": 3}),
         ("rival_views", {"inverted": True, "rotation_y": 180}),
         ("size", {"size": 0.3}),
-        ("follow", {"translation_x": 100, "translation_y": -100, "size": 4}),
+        ("follow", {"translation_z": 100, "travel": True, "distractors": 6, "rotation_y": 120}),
         ("depth", {"flat": True, "rotation_y": 30}),
     ],
 )

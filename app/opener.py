@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.dialogs.choosers import ask_files
+from app.groups import bodies_for
 from app.preferences import preferences
 from app.presets import start_settings, world_presets
 from app.session import Session
@@ -20,7 +20,6 @@ from model.motion.formats.skeleton_files import are_different_subjects
 from model.motion.questions import Question
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
-from model.settings.observer import MOST_BODIES
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 
@@ -80,20 +79,25 @@ class Opener(QObject):
         settings = self.session.settings
         failed = partial(self._ask, clips, partial(self.open_clips, append=append, model=model))
         if append:
-            self.session.change({"clips": (*settings.clips, *clips)}, failed)
+            accompanied = [clip.changed({"people": settings.clips[0].people}) for clip in clips]
+            self.session.change({"clips": (*settings.clips, *accompanied)}, failed)
             return
         if _is_ink(clips[0]) != (settings.model == INK_MODEL) and settings.model in built_in_models():
             settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else start_settings()
             settings = settings.changed({"stimulus": {}})
         changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
+        changes |= bodies_for(clips, settings)
         self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
 
     def open_together(self, paths: Sequence[Path]) -> None:
         """A file for each person, all in one room."""
         first, *others = (str(path.absolute()) for path in paths)
+        clips = [ClipSettings(file=first, beside=tuple(others))]
         settings = self.session.settings
-        changes = {"stimulus": {"travel": True}, "camera.body": 1, **_for_a_group(settings)}
-        self._apply(settings.changed(changes), [ClipSettings(file=first, beside=tuple(others))])
+        if settings.model in world_presets():
+            settings = start_settings()
+        changes = {"stimulus": {"travel": True}, "camera.body": 1, **bodies_for(clips, settings)}
+        self._apply(settings.changed(changes), clips)
 
     def add_people(self, files: Sequence[Path | str]) -> None:
         """Beside every clip, with no reset."""
@@ -101,7 +105,7 @@ class Opener(QObject):
         settings = self.session.settings
         clips = [clip.changed({"people": (*clip.people, *added)}) for clip in settings.clips]
         self.opening.emit(False)
-        self.session.change({"clips": clips, **_for_a_group(settings)})
+        self.session.change({"clips": clips, **bodies_for(clips, settings)})
 
     def open_model(self, name: Path | str) -> None:
         self.opening.emit(True)
@@ -148,13 +152,6 @@ class Opener(QObject):
             self.asking.emit(error, clips, retry)
         else:
             self.session.tasks.report(error)
-
-
-def _for_a_group(settings: RunSettings) -> dict[str, Any]:
-    """Only the search sees several bodies."""
-    kind = settings.observer.kind if "search" in settings.observer.kinds else "search"
-    told = {"observer.binding": "inferred", "observer.perspective": "inferred"}
-    return {"observer.kind": kind, "observer.bodies": MOST_BODIES, **told}
 
 
 def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettings]:

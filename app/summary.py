@@ -18,10 +18,16 @@ def is_seen(body: Body) -> bool:
     return bool(body.confidence >= BODY_SEEN)
 
 
+def attended(percept: Percept, chosen: int) -> int:
+    """The place of the chosen body or, while that one is not seen, of the first that is."""
+    shown = shown_bodies(percept, chosen)
+    return chosen if chosen in shown else shown[0]
+
+
 def shown_bodies(percept: Percept, chosen: int) -> list[int]:
-    """The places of those that are seen, and the chosen one in any case."""
-    chosen = percept.place(chosen)
-    return [place for place, body in enumerate(percept.bodies) if place == chosen or is_seen(body)]
+    """The places of those that are seen; if none is, of the chosen one."""
+    seen = [place for place, body in enumerate(percept.bodies) if is_seen(body)]
+    return seen or [percept.place(chosen)]
 
 
 def action_name(action: Array, info: RunInfo) -> str:
@@ -39,7 +45,7 @@ def direction_text(direction: Direction | None) -> str:
 def summary(snapshot: Snapshot, kind: str, info: RunInfo, chosen: int = 0) -> list[str]:
     """A few words on each thing that one observer makes of the dots, or of the chosen body."""
     percept = snapshot.percepts[kind]
-    place = percept.place(chosen)
+    place = attended(percept, chosen)
     parts = _of_body(snapshot, percept.bodies[place], snapshot.scores[kind].of_body(place), info)
     if len(percept.bodies) > 1 and (count := sum(map(is_seen, percept.bodies))):
         parts[0] = f"{count} {'bodies' if count > 1 else 'body'} · body {place + 1}: {parts[0]}"

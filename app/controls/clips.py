@@ -1,5 +1,6 @@
 """The chain of clips that is played, and the people who are added to it."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from app.controls.form import Section
 from app.controls.widgets import ElidedLabel, packed, plain_label, plain_tip, quiet_button
+from app.groups import bodies_for, is_group
 from app.session import Session
+from model.settings.source import ClipSettings
 
 TIPS = (
     "Plays another recording after these, with no reset in between.",
@@ -35,12 +38,16 @@ class ClipsSection(Section):
 
     def remove(self, index: int) -> None:
         clips = self.session.settings.clips
-        self.session.change({"clips": clips[:index] + clips[index + 1 :]})
+        self._keep(clips[:index] + clips[index + 1 :])
 
-    def remove_person(self, index: int) -> None:
+    def remove_person(self, among: str, file: str) -> None:
+        """One who is `among` the "people" or those "beside", from every clip that has them."""
         clips = self.session.settings.clips
-        fewer = [clip.changed({"people": clip.people[:index] + clip.people[index + 1 :]}) for clip in clips]
-        self.session.change({"clips": fewer})
+        self._keep([clip.changed({among: _without(clip.value(among), file)}) for clip in clips])
+
+    def _keep(self, clips: Sequence[ClipSettings]) -> None:
+        alone = {} if is_group(clips) else bodies_for(clips, self.session.settings)
+        self.session.change({"clips": clips, **alone})
 
     def _list(self) -> None:
         while item := self._grid.takeAt(0):
@@ -55,8 +62,19 @@ class ClipsSection(Section):
             remove.setEnabled(len(self.session.clips) > 1)
             for column, widget in enumerate((name, duration, remove)):
                 self._grid.addWidget(widget, index, column)
-        for index, file in enumerate(self.session.settings.clips[0].people):
-            row = len(self.session.clips) + index
+        others = [("beside", file) for clip in self.session.settings.clips for file in clip.beside]
+        others += [("people", file) for file in self.session.settings.clips[0].people]
+        for row, (among, file) in enumerate(others, len(self.session.clips)):
             self._grid.addWidget(ElidedLabel(f"with {Path(file).stem}"), row, 0)
-            remove = quiet_button(symbol="close", tip="Take out", click=partial(self.remove_person, index))
+            remove = quiet_button(
+                symbol="close", tip="Take out", click=partial(self.remove_person, among, file)
+            )
             self._grid.addWidget(remove, row, 2)
+
+
+def _without(files: Sequence[str], file: str) -> list[str]:
+    """The same recording may stand there twice, and goes only once."""
+    rest = list(files)
+    if file in rest:
+        rest.remove(file)
+    return rest

@@ -6,6 +6,7 @@ from app.session import Session
 from app.state import declarations
 from model.settings.observer import SETTINGS_GROUPS
 
+BODIES = "observer.bodies"
 IMAGINE = "observer.behaviour.imagine"
 
 
@@ -14,16 +15,14 @@ class ObserverSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(
-            "Observer",
-            session,
-            ["observer.binding", "observer.perspective", "observer.bodies", "seed"],
-            False,
+            "Observer", session, ["observer.binding", "observer.perspective", BODIES, "seed"], False
         )
         self._forms = {group: self.add_form([f"observer.{group}."]) for group in SETTINGS_GROUPS}
         self.refresh()
 
     def refresh(self) -> None:
         super().refresh()
+        self.form.controls[BODIES].setVisible("search" in self.session.settings.observer.kinds)
         for group, form in self._forms.items():
             form.setVisible(group in self.session.settings.observer.groups)
 

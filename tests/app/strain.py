@@ -5,14 +5,17 @@ import random
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSlider
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSlider, QToolButton
 
+from app.controls.clips import ClipsSection
 from app.controls.form import Section
 from app.menus import CAMERAS
 from app.presets import presets
+from app.state import declarations
 from app.workspace import PAGES
 from model.assets import ASSETS
 from model.gestalt.files import built_in_models
+from model.motion.files import BUILT_IN
 
 
 def pause(seconds):
@@ -40,6 +43,11 @@ class Strain:
             self.turn_page: 4,
             self.open: 4,
             self.preset: 3,
+            self.observe: 3,
+            self.add_person: 3,
+            self.open_together: 1,
+            self.take_out: 2,
+            self.click: 4,
             self.cancel: 2,
             self.switch_model: 2,
             self.resize: 1,
@@ -56,7 +64,8 @@ class Strain:
         assert not self.unexpected, self.unexpected
         assert self.session.worker.isRunning()
         for percept in self.session.latest.snapshot.percepts.values():
-            assert np.isfinite(percept.binding).all() and 0 <= percept.confidence <= 1
+            for body in percept.bodies:
+                assert np.isfinite(body.binding).all() and 0 <= body.confidence <= 1
 
     def slide(self):
         slider = self._any(QSlider, self.window.workspace.sidebar)
@@ -91,10 +100,7 @@ class Strain:
         position.setValue(self.random.randint(0, position.maximum()))
 
     def point(self):
-        view = self.random.choice(list(self.window.views().values()))
-        QTest.mouseMove(
-            view, QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
-        )
+        QTest.mouseMove(*self._spot())
 
     def fold(self):
         self._any(Section, self.window.workspace).toggleButton().click()
@@ -104,6 +110,26 @@ class Strain:
 
     def open(self):
         self.window.opener.open_files([self.random.choice(self.files)], append=self.random.random() < 0.3)
+
+    def observe(self):
+        kinds = self.window.workspace.observer.controls["observer.kind"]
+        kinds.edited.emit(self.random.choice(declarations()["observer.kind"].choices))
+
+    def add_person(self):
+        self.window.opener.add_people([self.random.choice([*BUILT_IN, *BUILT_IN, *self.files])])
+
+    def open_together(self):
+        first = self.random.choice(self.files)
+        self.window.opener.open_together([first, self.random.choice([first, *self.files[:2]])])
+
+    def take_out(self):
+        rows = self.window.workspace.findChild(ClipsSection).rows
+        if buttons := rows.findChildren(QToolButton):
+            self.random.choice(buttons).click()
+
+    def click(self):
+        view, spot = self._spot()
+        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=spot)
 
     def preset(self):
         self.window.choose_preset(self.random.choice(list(presets())))
@@ -122,6 +148,10 @@ class Strain:
 
     def redress(self):
         self.window.menus.actions[self.random.choice(["light", "dark", "opengl"])].trigger()
+
+    def _spot(self):
+        view = self.random.choice(list(self.window.views().values()))
+        return view, QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
 
     def _any(self, kind, root):
         usable = [

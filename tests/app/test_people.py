@@ -3,8 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 
+from app.controls.clips import ClipsSection
 from app.theme import theme
-from tests.app.test_window import JACK, LEFT, answer_dialog, where
+from tests.app.test_window import JACK, LEFT, WALK, answer_dialog, control, where
 
 
 def until_two_bodies(window, until):
@@ -47,3 +48,52 @@ def test_files_that_were_recorded_together_open_as_one_scene(window, until, data
     window.opener.open_together([data / "pairs" / f"cmu_{subject}_01.bvh" for subject in (18, 19)])
     until_two_bodies(window, until)
     assert window.session.latest.snapshot.dots.visible.sum() == 30
+
+
+def take_out_the_last(window):
+    rows = window.workspace.findChild(ClipsSection).rows.layout()
+    rows.itemAt(rows.count() - 1).widget().click()
+
+
+def status(window):
+    return window.workspace.transport.status.text
+
+
+def test_a_chosen_body_that_is_not_there_gives_way_to_one_that_is(window, until):
+    window.session.change({"observer.kind": "search", "observer.bodies": 3, "camera.body": 3})
+    until(lambda: status(window).startswith("1 body · body 1: 15 of 15 joints"))
+    assert window.workspace.page.heatmap.chart.bodies == {"search": [0]}
+
+
+def test_an_ordinary_file_after_a_group_is_one_body_again(window, until):
+    bodies = control(window, "observer.bodies")
+    assert bodies.isHidden()  # the neural observer has no use for it
+    window.opener.add_people(["walk"])
+    until_two_bodies(window, until)
+    assert not bodies.isHidden()
+    window.session.change({"camera.body": 2})
+    window.opener.open_files([JACK])
+    window.session.play()
+    until(lambda: status(window).startswith("15 of 15 joints"))
+    assert window.session.settings.camera.body == 1
+
+
+def test_people_recorded_together_open_from_another_world_and_can_be_taken_out(window, until):
+    window.choose_preset("Double pendulum")
+    until(lambda: window.session.model.dims == 2)
+    window.opener.open_together([WALK, WALK])
+    until(lambda: window.session.latest.info.people == 2)
+    assert window.session.model.dims == 3
+    take_out_the_last(window)
+    until(lambda: window.session.latest.info.people == 1)
+    assert window.session.settings.observer.bodies == 1
+
+
+def test_added_people_stay_beside_a_clip_that_is_added_later(window, until):
+    window.opener.add_people(["walk", "walk"])
+    until(lambda: window.session.latest.info.people == 3)
+    window.opener.open_files([JACK], append=True)
+    until(lambda: len(window.session.clips) == 2)
+    take_out_the_last(window)
+    until(lambda: window.session.latest.info.people == 2)
+    assert [len(clip.people) for clip in window.session.clips] == [1, 1]

@@ -316,3 +316,11 @@ def test_closing_in_the_middle_of_a_load_leaves_no_thread(qtbot, started_threads
 
 def test_random_actions_break_nothing(window, tmp_path):
     Strain(window, tmp_path, seed=1).act(90)
+
+
+def test_no_choice_is_framed_as_wrong_where_no_body_is_seen(window, until):
+    window.choose_preset("No body there")
+    until(lambda: window.preset and window.session.history.steps > 20)
+    until(lambda: window.workspace.transport.status.text.startswith("no body seen"))
+    window.session.play(False)
+    assert not len(window.workspace.page.heatmap.chart.wrong_cells("search"))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 from app.controls.widgets import spoken
 from app.history import History
 from app.run_info import RunInfo
-from app.summary import shown_bodies
+from app.summary import attended, shown_bodies
 from app.theme import Theme
 from app.views.stage.raster import paint_labels, pixel_font
 from app.views.stage.scene import LEFT, RIGHT, Label
@@ -48,6 +48,7 @@ class BindingChart:
         self.labels = np.array(info.shown)  # by column
         if len(self.labels) > MOST_COLUMNS and snapshot.dots.visible.any():
             self.labels = np.sort(snapshot.truth.source[snapshot.truth.source >= 0])
+        self.attended = {kind: attended(percept, chosen) for kind, percept in snapshot.percepts.items()}
         self.bodies = {kind: self._places(kind) for kind in snapshot.percepts}  # a block of rows each
         self.matrices = {
             kind: np.vstack([self._block(kind, place, history) for place in places])
@@ -92,10 +93,12 @@ class BindingChart:
         chosen = self.matrices[kind] > BOUND
         own = np.concatenate([each.person * joints + np.arange(joints) for each in scores])  # labels, by row
         if not self.summed:
-            slots = np.concatenate([snapshot.percepts[kind].bodies[k].assignment for k in self.bodies[kind]])
+            bodies = [snapshot.percepts[kind].bodies[place] for place in self.bodies[kind]]
+            slots = np.concatenate([body.assignment for body in bodies])
             correct = np.concatenate([each.correct for each in scores])
             label = np.where(slots >= 0, snapshot.truth.source[slots], -1)
-            chosen |= label[:, None] == self.labels
+            drawn = np.concatenate([np.isfinite(body.posture[:, 0]) for body in bodies])
+            chosen |= (label[:, None] == self.labels) & drawn[:, None]
             own = np.where(correct & (slots >= 0), label, own)  # it may be the mirror's
         return np.argwhere(chosen & (own[:, None] != self.labels))
 
@@ -114,7 +117,7 @@ class BindingChart:
                 painter.drawRect(self._cell(kind, row, column))
             if pointed:
                 painter.setPen(QPen(QColor(self.theme.text), 1.5 * self.scale))
-                block = self.bodies[kind].index(self.snapshot.percepts[kind].place(self.chosen))
+                block = self.bodies[kind].index(self.attended[kind])
                 for column in np.flatnonzero(self.labels == pointed[1]).tolist():
                     painter.drawRect(self._cell(kind, block * len(self.info.points) + pointed[0], column))
 
@@ -151,7 +154,7 @@ class BindingChart:
         grid, places = self.grids[kind], self.bodies[kind]
         height = grid.height() / len(places)
         for block, place in enumerate(places):
-            width = (2 if place == self.chosen else 0.7) * self.scale
+            width = (2 if place == self.attended[kind] else 0.7) * self.scale
             painter.setPen(QPen(QColor(self.theme.body(place)), width))
             painter.drawRect(QRectF(grid.left(), grid.top() + block * height + 1, grid.width(), height - 2))
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.controls.widgets import Choice, packed, plain_label, plain_tip, spoken
 from app.run_update import RunUpdate
+from app.summary import attended
 from app.theme import theme
 from app.views.stage.raster import paint_labels
 from app.views.stage.scene import Label
@@ -74,7 +75,7 @@ class Codes(QWidget):
             self.joint.addItems([spoken(point) for point in self._points])
             self.joint.setCurrentIndex(len(self._points) - 1)
         percept, joint = latest.snapshot.percept, self.joint.currentIndex()
-        reading = percept.bodies[percept.place(chosen)].reading
+        reading = percept.bodies[attended(percept, chosen)].reading
         pooled = bool(latest.info.pooled_cells)  # one faint code for all points
         self.joint.setHidden(pooled)
         self.bars.top = max(float(reading.seen["posture"].max()), 0.01) if pooled else 1.0

@@ -72,7 +72,7 @@ class Heatmap(QWidget):
         amount = f"Chosen in {value:.1%} of the steps" if chart.summed else f"Strength: {value:.2f}"
         self.setToolTip(plain_tip(f"{text}\n{amount}").replace("</p><p>", "<br>"))
         QToolTip.showText(event.globalPosition().toPoint(), self.toolTip(), self)
-        self._point((joint, label) if place == chart.snapshot.percepts[kind].place(chart.chosen) else None)
+        self._point((joint, label) if place == chart.attended[kind] else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.chart and (cell := self.chart.cell_at(event.position())):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from app.controls.widgets import packed, spoken
 from app.history import History
 from app.run_update import RunUpdate
+from app.summary import attended
 from app.theme import theme
 from app.views.perception.traces import BINS, TEXT, Lanes, Series, Traces
 from app.views.plots import make_board, make_plot
@@ -173,7 +174,7 @@ def _plotted_bodies(latest: RunUpdate, chosen: int) -> list[Series]:
     """One for each observer, with the start of its series' names."""
     percepts, bodies = latest.snapshot.percepts, []
     for order, (kind, percept) in enumerate(percepts.items()):
-        place = percept.place(chosen)
+        place = attended(percept, chosen)
         if len(percepts) > 1:
             colour, legend = theme().observer(order), kind
         else:

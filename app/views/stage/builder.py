@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from app.run_info import RunInfo
+from app.summary import attended
 from app.theme import Theme
 from app.views.stage import rivals
 from app.views.stage.camera import Framing
@@ -57,7 +58,7 @@ class SceneBuilder:
             self._trail.append(snapshot.dots.position)
 
         wanted = "rivals" in self.views and len(snapshot.percepts) == 1 and snapshot.dots.visible.any()
-        chosen = snapshot.percept.bodies[snapshot.percept.place(camera.body - 1)]
+        chosen = snapshot.percept.bodies[attended(snapshot.percept, camera.body - 1)]
         shown = chosen.rivals if wanted else None
         strip = 0 if shown is None else rivals.HEIGHT * scale
         rows = split(box.adjusted(0, 0, 0, -strip), rows=len(snapshot.percepts))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from app.controls.widgets import spoken
-from app.summary import action_name, direction_text, is_seen, shown_bodies, wrong_joints
+from app.summary import action_name, attended, direction_text, is_seen, shown_bodies, wrong_joints
 from app.views.stage.drawing import NOTHING, Drawing, split
 from app.views.stage.panel import Panel
 from model.arrays import Array
@@ -23,7 +23,7 @@ class PerceptPanels:
         self.drawing, self.kind, self.trail = drawing, kind, trail
         self.dots, self.info = drawing.snapshot.dots, drawing.info
         self.percept = drawing.snapshot.percepts[kind]
-        self.place = self.percept.place(drawing.camera.body - 1)
+        self.place = attended(self.percept, drawing.camera.body - 1)
         self.body = self.percept.bodies[self.place]  # the one that is understood
         self.several = len(self.percept.bodies) > 1
 

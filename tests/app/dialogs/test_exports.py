@@ -3,6 +3,8 @@ import numpy as np
 from PIL import Image
 
 from app.theme import rgb, theme
+from model.settings.files import SUFFIX
+from model.settings.source import ClipSettings
 
 
 def test_the_window_and_every_view_are_drawn_at_the_chosen_size(user, tmp_path):
@@ -47,3 +49,30 @@ def test_a_stimulus_asks_before_it_replaces_a_truth(user, tmp_path):
     assert user.answer("Yes") == "Replace a.truth.csv?"
     user.wait()
     assert [len(path.read_text().splitlines()) for path in tmp_path.glob("a*.csv")] == [6, 6]
+
+
+def test_a_group_before_two_observers_is_exported_and_its_settings_open_again(user, tmp_path):
+    session = user.session
+    session.change({"observer.kind": "neural+search"})
+    user.window.opener.add_people(["jumping_jack"])
+    user.until(lambda: session.latest.info.people == 2)
+    user.step_to(30)
+    for entry, name in (
+        ("Plotted series…", "a.csv"),
+        ("Codes and binding…", "a.npz"),
+        ("Save settings…", "a"),
+    ):
+        user.choose(entry)
+        user.pick(tmp_path / name)
+        user.wait()
+    header = (tmp_path / "a.csv").read_text().splitlines()[0].split(",")
+    assert {"neural.fbe", "search.fbe", "search.body2.fbe"} <= set(header)
+    with np.load(tmp_path / "a.npz") as codes:
+        assert len(codes["step"]) == 30
+
+    saved = session.settings
+    user.window.opener.open_clips([ClipSettings(file="walk")])
+    user.until(lambda: session.latest.info.people == 1)
+    user.window.opener.open_files([tmp_path / f"a{SUFFIX}"])
+    user.until(lambda: session.latest.info.people == 2)
+    assert session.settings == saved

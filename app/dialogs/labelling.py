@@ -17,6 +17,8 @@ from model.labelling.labeller import Preview, label, load_markers
 from model.labelling.result import Labelling
 from model.motion.files import SAVED_SUFFIXES, SUFFIXES, load_frames, save_motion
 from model.motion.inputs import clip_inputs
+from model.motion.motion import Motion
+from model.motion.questions import Question
 from model.progress import Progress
 from model.settings.files import is_path
 from model.settings.source import ClipSettings
@@ -85,7 +87,14 @@ class LabellingDialog(Dialog):
 
     def fail(self, error: Exception) -> None:
         source, model = self._started
-        if not ask_about(self.host, error, [source], lambda clips: self._label(clips[0], model), load_frames):
+
+        def load(clip: ClipSettings, progress: Progress) -> Motion:
+            """Reading alone would not ask again what only labelling has shown."""
+            if isinstance(error, Question) and "handedness" in error.likely and clip.handedness == "auto":
+                raise error
+            return load_frames(clip, progress)
+
+        if not ask_about(self.host, error, [source], lambda clips: self._label(clips[0], model), load):
             super().fail(error)
 
     def set_busy(self, busy: bool) -> None:

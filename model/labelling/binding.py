@@ -48,18 +48,14 @@ class Binder:
         frames, around = _with_none(frames), _with_none(around)
         count = frames.shape[1]
         sway = _sway(spans_between(around))  # (dots, dots)
-        head_start = np.zeros((len(self.markers), count), np.float32)
-        if believed is not None:
-            opening = [step.marker for step in self._steps[: 2 * OPENING]]
-            head_start[np.arange(len(believed)), believed] = HEAD_START
-            head_start[opening] *= 2
-            head_start[:, -1] = 0
+        head_start = self._head_start(believed, count)
+        absence = 0 if believed is None else -ABSENCE
         spans = spans_between(frames)[None]  # (1, frames, dots, dots)
         coordinates = np.ascontiguousarray(frames.T)  # (3, dots, frames)
         dots = np.zeros((len(self.markers), 1), np.intp)  # (markers, beam)
         taken = np.zeros((1, count), np.float32)  # (beam, dots) -inf once a dot has a name
-        taken[0, :-1][np.isnan(frames[:, :-1, 0]).all(axis=0)] = -np.inf
-        taken[0, -1] = absence = 0 if believed is None else -ABSENCE
+        taken[:, np.isnan(frames[..., 0]).all(axis=0)] = -np.inf
+        taken[:, -1] = absence
         scores = np.zeros(1, np.float32)
         for done, step in enumerate(self._steps):
             width = self.width * (WIDER if done < OPENING else 1)
@@ -87,6 +83,14 @@ class Binder:
         scores -= np.take_along_axis(head_start, dots, 1).sum(axis=0)
         order = np.argsort(-scores)
         return Bindings(np.where(dots < count - 1, dots, -1).T[order], scores[order])
+
+    def _head_start(self, believed: Array | None, dots: int) -> Array:
+        """(markers, dots) counts while the beam is pruned, and is taken off at the end."""
+        head_start = np.zeros((len(self.markers), dots), np.float32)
+        if believed is not None:
+            head_start[np.flatnonzero(believed >= 0), believed[believed >= 0]] = HEAD_START
+            head_start[[step.marker for step in self._steps[: 2 * OPENING]]] *= 2
+        return head_start
 
     @cached_property
     def _steps(self) -> list[Step]:

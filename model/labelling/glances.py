@@ -18,7 +18,7 @@ WIDTH = 120  # of the beam
 AROUND_SECONDS = 0.25  # before and after a frame, to see which pairs are rigid
 PROBES = 3  # frames on which each root and size is tried
 SIZES = (0.8, 1.25)  # times the first guess
-OWN_LAXITY = 0.3  # for the training person,
+OWN_LAXITY = 0.2  # for the training person,
 OWN_FIT = 0.75  # who fits that well with it
 NEIGHBOUR = 8  # whose distance gives the first guess at the size
 
@@ -89,9 +89,8 @@ def best_viewer(tracks: Trajectories, markers: MarkerSet, progress: Progress) ->
 
 def spread_frames(tracks: Trajectories, count: int) -> list[int]:
     """The frame with the most dots in each of so many stretches; of equals, the nearest to the middle."""
-    dots = (tracks.owner >= 0).sum(axis=1)
-    shown = np.flatnonzero(dots)
-    stretches = np.array_split(shown, min(count, len(shown)))
+    dots = tracks.dots
+    stretches = np.array_split(tracks.full_frames, min(count, len(tracks.full_frames)))
     return [int(each[(dots[each] - abs(each - each.mean()) / len(dots)).argmax()]) for each in stretches]
 
 
@@ -104,4 +103,5 @@ def _rough_scale(tracks: Trajectories, markers: MarkerSet, frames: list[int]) ->
     if rank < 1:
         return 1.0
     expected = np.expm1(np.median(np.sort(spans)[:, rank - 1]))
-    return float(expected / np.median(np.concatenate([each[:, rank] for each in lengths])))
+    found = np.median(np.concatenate([each[:, rank] for each in lengths]))
+    return float(expected / found) if found else 1.0

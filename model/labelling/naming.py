@@ -14,7 +14,7 @@ from model.labelling.trajectories import Trajectories
 
 ROUNDS = 6
 SETTLED = 0.002  # the share of the samples whose name may still change
-BAR = 0.35  # of a perfect score; a ghost beside a hidden marker beats chance, but not this
+BAR = 0.33  # of a perfect score; a ghost beside a hidden marker beats chance, but not this
 INERTIA = 0.75  # of a track's name. All tracks are renamed at once, and would else swing to and fro
 CANDIDATES = 4  # names that are weighed for a track
 SHARPNESS = 8.0  # how much more a glance counts for fitting better

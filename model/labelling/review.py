@@ -12,7 +12,7 @@ from model.labelling.naming import Naming, best_names
 
 FRAMES = 16
 WIDTH = 200  # of the beam
-GOOD_FIT = 0.55
+GOOD_FIT = 0.55  # of a perfect score
 LEAST_SPARE = 0.3  # the share of the frames in which a nameless chain must be seen
 WISH = 15.0  # by how much worse than chance a nameless track may fit the name that it is chained by
 
@@ -52,10 +52,8 @@ def review(chains: Chains, binder: Binder, afresh: bool) -> Review:
     binder = replace(binder, width=WIDTH)
     bindings = binder.bind(positions, positions, np.arange(len(markers)))
     if afresh and _fit(bindings, markers) < GOOD_FIT:
-        fresh = [
-            replace(binder, root=root).bind(positions, positions, np.full(len(markers), -1))
-            for root in markers.roots
-        ]
+        unknown = np.full(len(markers), -1)
+        fresh = [replace(binder, root=root).bind(positions, positions, unknown) for root in markers.roots]
         best = max(fresh, key=lambda each: each.scores[0])
         if best.scores[0] > bindings.scores[0] + 1:
             bindings = binder.bind(positions, positions, best.dots[0])
@@ -66,9 +64,8 @@ def review(chains: Chains, binder: Binder, afresh: bool) -> Review:
     other = differs.argmax(axis=0)  # the best binding that does
     rival = names[other, np.arange(len(other))]
     lead = np.where(differs.any(axis=0), bindings.scores[0] - bindings.scores[other], np.inf)
-    return Review(
-        chains, names[0, chains.chain], rival[chains.chain], lead[chains.chain], _fit(bindings, markers)
-    )
+    chain = chains.chain
+    return Review(chains, names[0, chain], rival[chain], lead[chain], _fit(bindings, markers))
 
 
 def _fit(bindings: Bindings, markers: MarkerSet) -> float:

@@ -39,7 +39,7 @@ class Samples:
     @classmethod
     def of(cls, tracks: Trajectories, scale: float) -> Self:
         frames = tracks.frames_every(SAMPLE_SECONDS)
-        width = (tracks.owner[frames] >= 0).sum(axis=1).max() + 1
+        width = tracks.dots[frames].max() + 1
         track = np.full((len(frames), width), -1)
         positions = np.full((len(frames), width, 3), np.nan, np.float32)
         for row, frame in enumerate(frames):
@@ -83,9 +83,8 @@ class Samples:
         for start in range(0, len(self.frames), CHUNK):
             rows = slice(start, start + CHUNK)
             dots, postures = self.positions[rows], all_postures[rows]
-            scores = by_pair @ _flat(
-                markers.span_scores(_spans(markers, postures, dots, holders[rows])) - bars
-            )
+            spans = _spans(markers, postures, dots, holders[rows])
+            scores = by_pair @ _flat(markers.span_scores(spans) - bars)
             for signs, sums in by_sign:
                 scores += sums @ _flat(signs.scores(signs.trials(postures, dots)) - 2 * bar * BEST_SIGN)
             scores = evening * scores.T.reshape(*dots.shape[:2], -1)  # (frames, dots, markers)
@@ -102,9 +101,8 @@ def _spans(markers: MarkerSet, postures: Array, dots: Array, holders: Array) -> 
     partners = markers.pairs[:, ::-1]
     spans = np.log1p(distances(postures, dots)).swapaxes(0, 1)[partners]
     # The partner itself can take the name only in exchange for its own, which leaves their span as it is.
-    np.put_along_axis(
-        spans, holders.T[partners][..., None], markers.spans(postures)[:, None, :, None], axis=-1
-    )
+    held = markers.spans(postures)[:, None, :, None]
+    np.put_along_axis(spans, holders.T[partners][..., None], held, axis=-1)
     return spans
 
 

@@ -43,6 +43,16 @@ class Trajectories:
     def seconds(self) -> Array:
         return self.samples / self.motion.rate
 
+    @cached_property
+    def dots(self) -> Array:
+        """(frames,) how many are visible."""
+        return (self.owner >= 0).sum(axis=1)
+
+    @cached_property
+    def full_frames(self) -> Array:
+        """Those with more than the few reflections that are left once the person has gone."""
+        return np.flatnonzero(2 * self.dots >= np.quantile(self.dots[self.dots > 0], 0.95))
+
     def at(self, frame: int) -> tuple[Array, Array]:
         """The tracks that are visible, and their (dots, 3) positions."""
         columns = np.flatnonzero(self.owner[frame] >= 0)
@@ -59,7 +69,7 @@ class Trajectories:
     def frames_every(self, seconds: float) -> Array:
         """Evenly spaced frames that show something, and the middle one of each track that they would miss."""
         stride = max(1, round(seconds * self.motion.rate))
-        frames = np.flatnonzero((self.owner >= 0).any(axis=1))[::stride]
+        frames = np.flatnonzero(self.dots)[::stride]
         middles = []
         for track in np.setdiff1d(np.arange(len(self)), self.owner[frames]):
             seen, _ = np.nonzero(self.owner[self.start[track] : self.stop[track]] == track)

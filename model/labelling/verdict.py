@@ -49,8 +49,8 @@ def judge(naming: Naming, whole: Review, trades: Array) -> Verdict:
     sure &= ~disputed & ~unclear
     rival = np.select([disputed, unclear], [whole.names, whole.rival], rival)
 
-    nameable = np.minimum((tracks.owner >= 0).sum(axis=1), len(naming.person)).sum()
-    cover = tracks.samples[sure].sum() / nameable
+    nameable = np.minimum(tracks.dots[tracks.full_frames], len(naming.person)).sum()
+    cover = np.append(sure, False)[tracks.owner[tracks.full_frames]].sum() / nameable
     return Verdict(tracks, names, sure, rival, float(whole.fit * cover))
 
 

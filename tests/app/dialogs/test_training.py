@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from app.dialogs.choosers import ask_folder
+from app.dialogs.importing import ImportDialog
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion.files import load_clip, load_motion, save_motion
 from model.motion.joints import JOINTS
 from model.settings.source import ClipSettings
+from tests.model.labelling.dressed import dressed
 
 QUICK = {"steps": 5, "behaviour.steps": 5, "search": False}
 
@@ -125,6 +127,21 @@ def test_markers_are_labelled_and_saved(user, tmp_path):
     user.until(lambda: user.session.clips[0].name == "named")
     assert user.session.settings.model == dialog.model.line.text()
     assert user.window.close()
+
+
+def test_without_a_model_mirrored_markers_are_asked_about_and_then_named(user, tmp_path):
+    walker = dressed(stop=40)
+    save_motion(tmp_path / "raw.csv", replace(walker, positions=walker.positions * [-1, 1, 1]))
+    dialog = user.choose("Label markers…")
+    dialog.recording.line.setText(str(tmp_path / "raw.csv"))
+    dialog.go.click()
+    user.until(lambda: user.window.findChild(ImportDialog))
+    question = user.window.findChild(ImportDialog)
+    user.until(lambda: "mirror image" in question.doubts.text())
+    question.go.click()
+    user.until(lambda: dialog.labelling)
+    assert "Found 41 of 41" in dialog.labelling.summary
+    dialog.unsaved = ""
 
 
 def test_a_typed_folder_is_chosen_and_not_its_parent(window, tmp_path):

@@ -13,7 +13,7 @@ BETTER_VIEW = 2.0  # by which another fit of the same binding must win, to repla
 # The evidence, beyond chance, at which a body is as likely as not; and how much more gives odds of e to 1.
 BODY_LEVEL = (12.0, 2.5)
 BODY_LEVEL_FLAT = (-6.0, 2.5)
-BODY_LEVEL_HINTED = (40.0, 5.0)
+BODY_LEVEL_HINTED = (60.0, 5.0)
 LONGEST_LAG = 20.0
 TEMPERATURE = 1.5  # the model knows few people, so its odds are taken with some doubt
 OVERLOOKED = 0.6  # the chance that one round of proposals misses a better binding

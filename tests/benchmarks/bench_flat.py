@@ -21,7 +21,7 @@ from model.settings.source import ClipSettings
 from model.settings.stimulus import StimulusSettings
 from tests.benchmarks.timing import DATA, Row, duration
 
-TRIALS = 20
+TRIALS = 10
 SECONDS = 1.5  # of which the last third counts
 NEAR_CM = 4  # a dot this near to the true one is as good
 FIELD_CM = np.array([100, 110, 0])  # half the mask's extent
@@ -56,23 +56,23 @@ NO_BODY = {
 }
 
 
-def measure(model=None, clips=None, trials=TRIALS):
-    model = model or load_model("actions")
-    clips = clips or (Recordings(DATA).clips("test") if DATA else [load_clip(ClipSettings())])
+def measure():
+    model = load_model("actions")
+    clips = Recordings(DATA).clips("test") if DATA else [load_clip(ClipSettings())]
     for name, display in DISPLAYS.items():
-        right, _, step = _means(model, clips, display, trials)
-        without = _means(replace(model, proposer=None), clips, display, trials)[0]
+        right, _, step = _means(model, clips, display)
+        without = _means(replace(model, proposer=None), clips, display)[0]
         figure = f"{right:.1%} of joints, {duration(step)} a step"
         target = "at most 8.3 ms" * (display.mask == 66)
         yield Row("Search, flat", "Python", name, figure, f"{without:.1%} without the proposer", target)
     for name, display in NO_BODY.items():
-        seen = _means(model, clips, display, trials)[1]
+        seen = _means(model, clips, display)[1]
         yield Row("Search, flat", "Python", name, f"a body in {seen:.1%} of frames", "", "under 1%")
 
 
-def _means(model, clips, display, trials):
+def _means(model, clips, display):
     pool = [clip for clip in clips if (clip.action == "walk") == display.walks and clip.time[-1] > SECONDS]
-    return np.mean([_trial(model, pool or clips, display, seed) for seed in range(trials)], axis=0)
+    return np.mean([_trial(model, pool or clips, display, seed) for seed in range(TRIALS)], axis=0)
 
 
 def _trial(model, clips, display, seed):

@@ -1,4 +1,4 @@
-"""The search observer's step, and its time to lock beside the classical method's time for a case.
+"""A whole step of a run with the search, and its time to lock beside the classical method's for a case.
 
 The classical method is stored postures, Hungarian assignment and Kabsch alignment from 60 starts. It is
 not part of this project: GESTALT_CHECK names the folder that holds it, or its row is left out.
@@ -9,14 +9,14 @@ import sys
 import time
 
 import numpy as np
-from model.stimulus.dots import Dots
 from scipy.spatial.transform import Rotation
 
 from model.gestalt.files import load_model
 from model.metrics import lock_step
 from model.motion.files import load_clip
+from model.motion.joints import JOINTS
+from model.motion.motion import Motion
 from model.motion.recordings import Recordings
-from model.observers.interface import Given
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
@@ -40,6 +40,25 @@ def measure():
             rival = np.mean([seconds(lambda case=case: baseline.bind(case[2]), 1) for case in cases])
             figure = f"{duration(np.mean(locks))}, {rival / np.mean(locks):.0f} times as fast"
             yield Row("Search, mean time to lock", "Python", size, figure, duration(rival), "5 times as fast")
+    for people in (1, 2, 5):
+        yield Row(
+            "Search step, up to six bodies",
+            "Python",
+            f"{15 * people} dots",
+            duration(_row(people)),
+            "",
+            "at most 8 ms",
+        )
+
+
+def _row(people):
+    """The time of a step, over the first second of so many walkers side by side."""
+    walk = load_clip(ClipSettings()).select(JOINTS)
+    dots = np.hstack([walk.positions[20 * k :][:FRAMES] + np.array([70 * k, 0, 0]) for k in range(people)])
+    clip = Motion("row", tuple(f"p{k}" for k in range(dots.shape[1])), dots, walk.time[:FRAMES])
+    trial = Trial([clip], StimulusSettings(travel=True, noise=0.3))
+    model = load_model("actions")
+    return seconds(lambda: list(Run(model, [trial], ObserverSettings(bodies=6)).steps())) / FRAMES
 
 
 def _case(clip, seed, **stimulus):
@@ -49,12 +68,12 @@ def _case(clip, seed, **stimulus):
     trial = Trial([clip], StimulusSettings(**view, **stimulus, noise=0.1), seed)
     run = Run(load_model("actions"), [trial], ObserverSettings())
     spent, right, shown = [], [], []
-    for dots, truth in (run.stimuli[0].step() for _ in range(FRAMES)):
-        batch, start = Dots.stack([dots]), time.process_time()
-        percept = run.observers["search"].step(batch, Given())
+    for _ in range(FRAMES):
+        start = time.process_time()
+        snapshot = run.step()
         spent.append(time.process_time() - start)
-        right.append((percept.assignment == truth.assignment).all())
-        shown.append(dots.position)
+        right.append(snapshot.score.correct.all())
+        shown.append(snapshot.dots.position[0, snapshot.dots.visible[0]])
     return np.array(spent), lock_step(np.array(right)), np.array(shown)
 
 

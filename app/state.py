@@ -185,4 +185,6 @@ def _note(declaration: Declaration, value: Any) -> Note:
         return Note(f"{declaration.label.lower()}:", "on" if value else "off")
     if isinstance(value, float):
         return Note(name, f"{value:.3g} {declaration.unit}".replace(" °", "°").strip())
+    if isinstance(value, str):
+        return Note(f"{declaration.label.lower()}:", value.replace("_", " "))
     return Note(name, str(value))

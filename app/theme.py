@@ -99,7 +99,7 @@ QCheckBox::indicator:focus {{ border-color: {text}; }}
 Choice {{ background: {control}; border: 1px solid {control}; border-radius: 4px; padding: 3px 0 3px 7px; }}
 Choice {{ combobox-popup: 0; }}
 Choice QAbstractItemView {{ background: {control}; border: 1px solid {muted}; padding: 3px; outline: none; }}
-Choice QAbstractItemView {{ selection-background-color: {accent}; selection-color: {background}; }}
+Choice {{ selection-background-color: {accent}; selection-color: {background}; }}
 Choice:hover, Choice:focus {{ border-color: {muted}; }}
 Choice::drop-down {{ border: none; width: 20px; }}
 Choice::down-arrow {{ image: url("{assets}/arrow.svg"); }}

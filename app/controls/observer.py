@@ -1,13 +1,16 @@
 """The sidebar's sections for the observer and for imagination."""
 
+from PySide6.QtWidgets import QWidget
+
 from app.controls.form import ChoiceControl, Section
-from app.controls.widgets import spoken
+from app.controls.widgets import plain_label, spoken
 from app.session import Session
 from app.state import declarations
 from model.settings.observer import SETTINGS_GROUPS
 
 BODIES = "observer.bodies"
 IMAGINE = "observer.behaviour.imagine"
+HEADINGS = {"neural": "Extensions", "search": "The search", "gradient": "The thesis's rule"}
 
 
 class ObserverSection(Section):
@@ -17,14 +20,20 @@ class ObserverSection(Section):
         super().__init__(
             "Observer", session, ["observer.binding", "observer.perspective", BODIES, "seed"], False
         )
-        self._forms = {group: self.add_form([f"observer.{group}."]) for group in SETTINGS_GROUPS}
+        self._groups: dict[str, tuple[QWidget, QWidget]] = {}
+        for group in SETTINGS_GROUPS:
+            heading = plain_label(HEADINGS[group], muted=True)
+            heading.setContentsMargins(0, 6, 0, 0)
+            self.addWidget(heading)
+            self._groups[group] = heading, self.add_form([f"observer.{group}."])
         self.refresh()
 
     def refresh(self) -> None:
         super().refresh()
         self.form.controls[BODIES].setVisible("search" in self.session.settings.observer.kinds)
-        for group, form in self._forms.items():
-            form.setVisible(group in self.session.settings.observer.groups)
+        for group, widgets in self._groups.items():
+            for widget in widgets:
+                widget.setVisible(group in self.session.settings.observer.groups)
 
 
 class ImaginationSection(Section):

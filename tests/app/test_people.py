@@ -1,10 +1,14 @@
 """Several people in the window."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRectF
 
 from app.controls.clips import ClipsSection
 from app.theme import theme
+from app.views.stage.builder import SceneBuilder
+from model.observers.interface import Percept
 from tests.app.test_window import JACK, LEFT, WALK, answer_dialog, control, where
 
 
@@ -97,3 +101,18 @@ def test_added_people_stay_beside_a_clip_that_is_added_later(window, until):
     take_out_the_last(window)
     until(lambda: window.session.latest.info.people == 2)
     assert [len(clip.people) for clip in window.session.clips] == [1, 1]
+
+
+def test_understood_leaves_out_the_dots_of_the_other_bodies(window, until):
+    window.opener.add_people(["walk"])
+    until_two_bodies(window, until)
+    latest = window.session.latest
+
+    def strokes(snapshot):
+        builder = SceneBuilder(theme(), ["understood"])
+        box = QRectF(0, 0, 400, 400)
+        return len(builder.compose(snapshot, latest.info, latest.settings.camera, box, 1).strokes())
+
+    first, second, *_ = latest.snapshot.percept.bodies
+    unseen = Percept((first, replace(second, confidence=np.array(0.0))))
+    assert strokes(replace(latest.snapshot, percepts={"search": unseen})) == strokes(latest.snapshot) + 15

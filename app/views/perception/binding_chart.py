@@ -16,7 +16,7 @@ from model.export.series import series_prefix
 from model.observers.confidence import BOUND
 from model.snapshot import Snapshot
 
-TITLE, MARGIN, SCALE_WIDTH, LONGEST_NAME = 28, 10, 42, 58  # pixels
+TITLE, OBSERVER_NAMES, MARGIN, SCALE_WIDTH, LONGEST_NAME = 28, 12, 10, 42, 58  # pixels
 SLANT = 55.0  # degrees, of the columns' names
 SCALE_TICKS = (0, 0.1, 0.5, 1)
 MOST_COLUMNS = 120  # of a file with more points than this, only the visible ones get a column
@@ -56,7 +56,8 @@ class BindingChart:
         }
 
         foot = min(LONGEST_NAME * 0.82 * scale + 6, box.height() / 4)
-        rows = box.adjusted(0, TITLE * scale, -SCALE_WIDTH * scale, -foot)
+        head = TITLE + OBSERVER_NAMES * (len(snapshot.percepts) > 1)
+        rows = box.adjusted(0, head * scale, -SCALE_WIDTH * scale, -foot)
         self._font_size = min(11 * scale, max(0.9 * rows.height() / len(info.points), 8 * scale))
         widest = QFontMetricsF(pixel_font(round(self._font_size))).horizontalAdvance(
             max(info.points, key=len)
@@ -129,7 +130,8 @@ class BindingChart:
         labels += self._row_names()
         for place, (kind, grid) in enumerate(self.grids.items()):
             if len(self.grids) > 1:
-                labels.append(Label(grid.left(), top, kind, colours.observer(place), 11 * scale, LEFT))
+                y = grid.top() - 9 * scale
+                labels.append(Label(grid.left(), y, kind, colours.observer(place), 11 * scale, LEFT))
             labels += self._paint_column_names(painter, grid)
         paint_labels(painter, labels + self._paint_scale(painter))
 

@@ -107,12 +107,17 @@ class PerceptPanels:
         if not self.dots.visible.any():
             panel.figure(body.posture)
         turned_back = body.perspective.to_canonical(self.dots.position)
-        panel.dots(turned_back, drawing.theme.muted, 0.85)
+        panel.dots(np.delete(turned_back, self._held_by_others(), axis=0), drawing.theme.muted, 0.85)
         self._bones(panel, self.place, turned_back, body.posture, ORIGIN[0] if self.info.hangs else None)
         self._ring_pointed(panel, turned_back)
         if drawing.pointed and (joint := drawing.pointed[0]) < len(self.info.points):
             panel.ring(body.posture[[joint]], drawing.theme.accent)
             panel.name(body.posture[[joint]], [spoken(self.info.points[joint])], drawing.theme.text)
+
+    def _held_by_others(self) -> list[int]:
+        """The slots of the other bodies that are seen."""
+        others = [body for body in self.percept.bodies if body is not self.body and is_seen(body)]
+        return [slot for body in others for slot in body.assignment.tolist() if slot >= 0]
 
     def _understood_ink(self, box: QRectF) -> None:
         """Dots without identities, such as a digit's. There is nothing to bind, only a whole to turn."""

@@ -78,6 +78,8 @@ def run_settings(
     base = load_settings(named[0]) if named else base or RunSettings()
     clips = [ClipSettings(file=file) for file in recordings] or base.clips
     clips = [clip.changed(reading) for clip in clips]
+    if changes.get("observer.bodies", 1) > 1 and "search" not in base.observer.kinds:
+        changes = {"observer.kind": "search", **changes}  # no other sees several
     wanted = base.changed({**changes, "clips": clips})
     try:
         _check_imagined(wanted)

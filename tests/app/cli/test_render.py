@@ -70,3 +70,11 @@ def test_a_video_moves_and_keeps_time(gestalt, tmp_path, name, rate):
 def test_what_cannot_be_made_is_refused(gestalt, tmp_path, name, options, cause):
     status, _, err = gestalt("render", "walk", *options, "--out", tmp_path / name)
     assert (status, cause in err, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_several_bodies_are_looked_for_by_the_search_unless_an_observer_is_named(gestalt, tmp_path):
+    for name, options in (("unnamed", ()), ("named", ("--observer", "neural"))):
+        group = ("walk", "--people", "walk", "--bodies", 2, "--seconds", 0.2, "--no-understood")
+        assert gestalt("render", *group, *options, "--out", tmp_path / f"{name}.png").status == 0
+        with Image.open(tmp_path / f"{name}.png") as image:
+            assert shows(np.asarray(image.convert("RGB")), DARK.body(1)) == (name == "unnamed")

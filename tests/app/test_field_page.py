@@ -84,3 +84,12 @@ def test_a_slow_analysis_holds_up_neither_steps_nor_pictures(window, until, page
         release.set()
     until(lambda: "no single pulse" in page.status.text)
     assert asked == [5.0, 7.0]
+
+
+def test_from_the_tilted_start_the_page_says_what_the_field_needs(window, until):
+    window.show_page("Neural field")
+    until(lambda: window.workspace.page_title == "Neural field")
+    status = window.workspace.page.status
+    until(lambda: "upright bodies only" in status.text)
+    window.session.change({"stimulus.rotation_x": 0, "stimulus.rotation_z": 0})
+    until(lambda: "sees the body" in status.text)

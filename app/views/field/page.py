@@ -25,6 +25,7 @@ SECTIONS = {  # title: whether it is open at first, and its settings
     "Adaptation": (False, "fatigue input_fatigue rate_fatigue fatigue_tau spike_adaptation pooling"),
     "Kernel and input": (False, "excitation inhibition asymmetry threshold tau strength"),
 }
+UPRIGHT_DEGREES = 15
 ONLY_FOR = {"field.learned_from": "dots", "field.play": "idealised", "field.cycle": "idealised"}
 
 
@@ -61,7 +62,7 @@ class FieldPage(Page):
         self.readings.draw(latest)
         self.rivalry.draw(state)
         self.roots.draw(self.analyst)
-        self.status.show_text(f"{_seeing(state)} · {verdict(self.analyst)}")
+        self.status.show_text(f"{_seeing(state, latest.settings)} · {verdict(self.analyst)}")
 
     def table(self) -> dict[str, Array]:
         if self.latest is None:
@@ -104,7 +105,10 @@ class FieldPage(Page):
             self.draw(self.latest)
 
 
-def _seeing(state: FieldState) -> str:
+def _seeing(state: FieldState, settings: RunSettings) -> str:
+    tilt = max(abs(settings.stimulus.rotation_x), abs(settings.stimulus.rotation_z))
+    if settings.field.drive == "dots" and tilt > UPRIGHT_DEGREES:
+        return "The field knows upright bodies only: set Rotation x and z to 0"
     if at_rest(state.history):
         return "The field is at rest"
     if state.winner in NAMES:

@@ -54,7 +54,7 @@ class Transport(QWidget):
         now = time.perf_counter()
         steps = latest.history.steps
         last_time, last_steps = self._counts[-1]
-        if self.session.playing and now - last_time < TEXT_SECONDS:
+        if self.session.playing and steps >= last_steps and now - last_time < TEXT_SECONDS:
             return
         if steps < last_steps or now - last_time > 4 * TEXT_SECONDS:
             self._counts.clear()

@@ -54,7 +54,8 @@ def film(window: MainWindow) -> None:
     frames = [
         Image.fromqpixmap(each).convert("RGB").resize(FILM_SIZE, Image.Resampling.LANCZOS) for each in grabs
     ]
-    palette = frames[-1].quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=4)
+    samples = Image.fromarray(np.vstack([frames[index] for index in (2, 6, 10, -1)]))
+    palette = samples.quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=4)
     opening, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = np.rint(1000 * np.diff(times, append=FILM_SECONDS + 0.5)).tolist()
     opening.save(FOLDER / "binding.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0)

@@ -24,7 +24,9 @@ def together(motion: Motion, other: Motion, path: Path) -> Motion:
     """The points of both, as when each agent has a file of its own."""
     if (len(other), other.dims) != (len(motion), motion.dims):
         shapes = [f"{len(each)} frames in {each.dims}D" for each in (other, motion)]
-        advice = "; cut them to one length, or give a --stop that both reach" if other.dims == motion.dims else ""
+        advice = (
+            "; cut them to one length, or give a --stop that both reach" if other.dims == motion.dims else ""
+        )
         raise FileError(path, f"it has {shapes[0]}, but {motion.name} has {shapes[1]}{advice}")
     if abs(other.time[-1] - motion.time[-1]) > max(1 / motion.rate, 0.01 * motion.time[-1]):
         rates = f"it has {other.rate:.5g} frames a second, but {motion.name} has {motion.rate:.5g}"

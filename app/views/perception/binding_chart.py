@@ -212,7 +212,7 @@ class BindingChart:
         if named == len(names):
             return labels
         count = len(names) - named
-        text = f"{count} distractors" if count * width > 70 * self.scale else f"+{count}"
+        text = f"{count} distractors" if count * width > 70 * self.scale else f"{count} more"
         x = grid.right() - count * width / 2
         return [*labels, Label(x, grid.bottom() + 11 * self.scale, text, self.theme.muted, 10 * self.scale)]
 

@@ -1,5 +1,6 @@
 """The thread on which the player runs. The window sends it commands, and reads its latest update."""
 
+import sys
 from queue import Empty, SimpleQueue
 
 import torch
@@ -9,6 +10,8 @@ from app.player import Player, PlayerCommand
 from app.run_update import RunUpdate
 from app.tasks import STACK_BYTES, explain
 
+SWITCH_SECONDS = 0.0005  # with Python's 5 ms, a step often waits that long for the drawing
+
 
 class Worker(QThread):
     answered = Signal()  # `latest` now shows the effect of a command
@@ -16,6 +19,7 @@ class Worker(QThread):
 
     def __init__(self) -> None:
         super().__init__()
+        sys.setswitchinterval(SWITCH_SECONDS)
         self.setStackSize(STACK_BYTES)
         self._player = Player()
         self._commands: SimpleQueue[PlayerCommand | None] = SimpleQueue()

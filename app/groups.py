@@ -12,9 +12,8 @@ def bodies_for(clips: Sequence[ClipSettings], settings: RunSettings) -> dict[str
     """The changes that go with these clips in place of the present ones."""
     if not is_group(clips):
         return {"observer.bodies": 1, "camera.body": 1} if is_group(settings.clips) else {}
-    kind = (
-        settings.observer.kind if "search" in settings.observer.kinds else "search"
-    )  # no other sees several
+    # No other observer sees several.
+    kind = settings.observer.kind if "search" in settings.observer.kinds else "search"
     told = {"observer.binding": "inferred", "observer.perspective": "inferred"}
     return {"observer.kind": kind, "observer.bodies": MOST_BODIES, **told}
 

@@ -78,6 +78,7 @@ def test_an_ordinary_file_after_a_group_is_one_body_again(window, until):
     window.session.change({"camera.body": 2})
     window.opener.open_files([JACK])
     window.session.play()
+    until(lambda: window.session.latest.info.clips == ("jumping_jack",))
     until(lambda: status(window).startswith("15 of 15 joints"))
     assert window.session.settings.camera.body == 1
 

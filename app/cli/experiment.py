@@ -38,8 +38,10 @@ def experiment(
         report = run_experiments(names or (), out, data, quick, force, jobs, progress)
     for chapter in report.chapters:
         for claim in chapter.result.claims:
-            verdict = "holds" if claim.holds else "FAILS"
-            print(f"{verdict}  {chapter.experiment.name}: {claim.claim} [{claim.measured}]")
+            verdict = "FAILS" if claim.verdict == "fails" else claim.verdict
+            late = f" (post hoc: {claim.post_hoc})" if claim.post_hoc else ""
+            where = f"{chapter.experiment.name}, {claim.source}"
+            print(f"{verdict:6} {where}: {claim.claim} [{claim.measured}]{late}")
     print(f"{report.summary}. Report: {report.page}")
     for problem in report.problems:
         complain(problem)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -14,7 +15,7 @@ import pandas as pd
 
 from model.experiments.catalogue import Experiment
 from model.experiments.plots import STYLE
-from model.experiments.results import Figure, Result
+from model.experiments.results import SOURCES, Claim, Figure, Result, tally
 from model.output import csv_bytes
 
 PAGE, RESULTS, CONTENTS = "report.html", "results.json", "contents.json"
@@ -43,10 +44,16 @@ def table_file(data: pd.DataFrame) -> bytes:
 
 
 def summary(chapters: Sequence[Chapter]) -> str:
-    verdicts = [bool(claim.holds) for chapter in chapters for claim in chapter.result.claims]
-    failed = sum(bool(chapter.problem) for chapter in chapters)
-    rest = f"; {failed} of {len(chapters)} experiments did not run" if failed else ""
-    return f"{sum(verdicts)} of {len(verdicts)} claims hold{rest}"
+    tallies = tally(claim for chapter in chapters for claim in chapter.result.claims)
+    sentences = [f"{source}: {count}" for source, count in tallies.items()]
+    if failed := sum(bool(chapter.problem) for chapter in chapters):
+        sentences.append(f"{failed} of {len(chapters)} experiments did not run")
+    return ". ".join(sentences)
+
+
+def row(claim: Claim) -> dict[str, Any]:
+    """As in results.json, where `holds` is true only of a test that was passed."""
+    return asdict(claim) | {"holds": claim.verdict == "holds"}
 
 
 def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
@@ -59,7 +66,7 @@ def report_files(chapters: Sequence[Chapter], quick: bool) -> dict[str, bytes]:
         result = chapter.result
         tables = {f"{table.name}.csv": table_file(table.data) for table in result.tables}
         files |= {f"{name}/{file}": content for file, content in {**chapter.files, **tables}.items()}
-        claims += [{"experiment": name, **asdict(c), "holds": bool(c.holds)} for c in result.claims]
+        claims += [{"experiment": name, **row(claim)} for claim in result.claims]
         figures += [
             {"experiment": name, "name": f.name, "caption": f.caption, "main": f.main} for f in result.figures
         ]
@@ -79,6 +86,11 @@ def _page(chapters: Sequence[Chapter], quick: bool) -> str:
     )
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     environment.filters["cell"] = lambda value: f"{value:.4g}" if isinstance(value, float) else value
+    environment.filters["tally"] = tally
     return environment.get_template("report.html").render(
-        chapters=chapters, quick=quick, summary=summary(chapters), version=version("gestalt-viewer")
+        chapters=chapters,
+        sources=SOURCES,
+        quick=quick,
+        summary=summary(chapters),
+        version=version("gestalt-viewer"),
     )

@@ -1,21 +1,40 @@
 """What an experiment hands to the report."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 import matplotlib.figure
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+Source = Literal["paper", "people", "ours"]
+Verdict = Literal["holds", "fails", "fitted"]
+
+SOURCES: dict[Source, str] = {
+    "paper": "The papers' claims",
+    "people": "People's published results",
+    "ours": "Our own targets",
+}
+
 
 @dataclass(frozen=True)
 class Claim:
-    claim: str  # one sentence, with its place in the paper or the words "Our target"
+    claim: str  # one sentence, with its place in the paper if it has one
     expected: str  # what must be measured for it to hold
     measured: str
     holds: bool | np.bool_  # always computed from the measurement
+    source: Source = "ours"
+    post_hoc: str = ""  # the measure or constant that was chosen after test results were seen
+    fitted: bool = False  # a constant was fitted to this very result, so that it is no test
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.fitted:
+            return "fitted"
+        return "holds" if self.holds else "fails"
 
 
 @dataclass(frozen=True)
@@ -39,6 +58,19 @@ class Result:
     claims: Sequence[Claim]
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
+
+
+def tally(claims: Iterable[Claim]) -> dict[str, str]:
+    """How many hold, for each source that has any. Sources are never summed, nor fitted rows counted."""
+    counts = Counter((claim.source, claim.verdict) for claim in claims)
+    tallies = {}
+    for source, name in SOURCES.items():
+        held, failed, fitted = (counts[source, verdict] for verdict in get_args(Verdict))
+        parts = [f"{held} of {held + failed} hold"] if held + failed else []
+        parts += [f"{fitted} fitted"] if fitted else []
+        if parts:
+            tallies[name] = ", ".join(parts)
+    return tallies
 
 
 def tidy(axes: Mapping[str, Iterable[Any]], values: Mapping[str, ArrayLike]) -> pd.DataFrame:

@@ -75,16 +75,22 @@ def run(context: Context) -> Result:
         measured = f"the {more} loses {both(losses[more])}; the {less}, {both(losses[less])}"
         holds = (losses[more] >= MUCH * losses[less]).all()
         return Claim(
-            claim, f"the {more} loses at least {MUCH} times as much, with both kinds", measured, holds
+            claim,
+            f"the {more} loses at least {MUCH} times as much, with both kinds",
+            measured,
+            holds,
+            source="paper",
         )
 
     after_other, after_itself = found["cross"][:, 1].T
     claims = [
         Claim(
-            "Fitted: a repeated shape loses 10 to 20% of its response, which has an onset peak (area IT).",
+            "A repeated shape loses 10 to 20% of its response, which has an onset peak (area IT).",
             "10 to 20% on the first repetition; a peak at least 1.1 times the final rate",
             f"{both(repeated)}; peaks of {peak[0]:.2f} and {peak[1]:.2f}",
             (abs(repeated - 0.15) <= 0.05).all() and peak.min() >= 1.1,
+            source="paper",
+            fitted=True,
         ),
         much_more("A repeated action adapts much less than a repeated shape.", lost, "shape", "action"),
         much_more(
@@ -97,6 +103,7 @@ def run(context: Context) -> Result:
             f"the ineffective shape loses {both(after_itself)} after itself, "
             f"and {both(after_other)} after the other",
             specific[0].all() and not specific[1].all(),
+            source="paper",
         ),
         Claim(
             "Input fatigue gives it without pooling too, where a neuron has one input that tires as a whole.",
@@ -104,6 +111,7 @@ def run(context: Context) -> Result:
             f"the ineffective shape loses {after_itself[2]:.0%} after itself, "
             f"and {after_other[2]:.0%} after the other",
             specific[2].all(),
+            source="paper",
         ),
     ]
     defaults = [FieldSettings().value(name) for name in FITTED]

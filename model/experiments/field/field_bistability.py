@@ -84,7 +84,9 @@ def run(context: Context) -> Result:
 
     def goes_on(claim: str, condition: str) -> Claim:
         measured = f"{both(rate[condition])} switches a minute"
-        return Claim(claim, "at least one switch a minute", measured, rate[condition].min() >= 1)
+        return Claim(
+            claim, "at least one switch a minute", measured, rate[condition].min() >= 1, source="paper"
+        )
 
     claims = [
         Claim(
@@ -92,12 +94,14 @@ def run(context: Context) -> Result:
             "at least one switch a minute, and the weaker pulse under 10% of the stronger",
             f"{both(rate['ambiguous'])} switches a minute; the weaker has {both(rival, '.1%')}",
             rate["ambiguous"].min() >= 1 and rival.max() < 0.1,
+            source="paper",
         ),
         Claim(
             "The switching stops without noise.",
             "no switch",
             f"{both(rate['no noise'])} switches a minute",
             not rate["no noise"].any(),
+            source="paper",
         ),
         goes_on("The switching goes on without fatigue.", "no fatigue"),
         goes_on("The switching goes on without spike-rate adaptation as well.", "no adaptation"),
@@ -106,6 +110,7 @@ def run(context: Context) -> Result:
             "the favoured reading dominates at least 95% of the time, at one of these biases",
             "; ".join(f"{name}: {both(share[name], '.0%')}" for name in BIASES),
             max(share[name].min() for name in BIASES) >= 0.95,
+            source="paper",
         ),
     ]
     table = Table("field-switches", f"{len(walkers)} runs of {seconds:.0f} s in each row.", summary)

@@ -84,6 +84,7 @@ def run(context: Context) -> Result:
             f"at most {1 / FACTOR:.0%} of the forward response",
             ", ".join(shares) + trials,
             forward >= FACTOR * max(others),
+            source="paper",
         )
 
     claims = [claim(name, z[0]) for name, z in inputs.items()]

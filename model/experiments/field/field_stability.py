@@ -142,6 +142,7 @@ def run(context: Context) -> Result:
                 f"at {(stable == stays).sum()} of {len(table)} values, of which {stable.sum()} are stable; "
                 f"sizes differ by at most {miss:.0%}",
                 (stable == stays).all() and 0 < stable.sum() < len(table),
+                source="paper",
             )
         )
     moving = pd.concat(tables[title] for title in SWEEPS).dropna(subset=POSTER)
@@ -152,6 +153,7 @@ def run(context: Context) -> Result:
             "they agree with simulation wherever a pulse exists",
             f"at {agreed.sum()} of {len(agreed)} values",
             agreed.all(),
+            source="paper",
         )
     )
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -101,7 +101,7 @@ def _group_claims(table: pd.DataFrame) -> list[Claim]:
     rows = table.set_index("Group")
     claims = [
         Claim(
-            f"Our target for the group “{name}”.",
+            f"The group “{name}”.",
             f"{group.least_right}% of trials wholly right, locked by frame {group.latest_lock}",
             f"{right:.0f}%, locked at frame {lock:.0f}",
             right >= group.least_right and lock <= group.latest_lock,
@@ -115,13 +115,13 @@ def _group_claims(table: pd.DataFrame) -> list[Claim]:
     return [
         *claims,
         Claim(
-            "Our target: the transform is right.",
+            "The transform is right.",
             "within 10° in every group of walkers, and 5 cm in every group",
             f"at worst {degrees:.1f}° and {cm:.1f} cm",
             degrees <= 10 and cm <= 5,
         ),
         Claim(
-            "Our target: the action is named.",
+            "The action is named.",
             "in 90% of trials, in every group",
             f"at worst {action.min():.0f}% ({action.idxmin()})",
             action.min() >= 90,
@@ -135,7 +135,7 @@ def _confidence_claims(runs: Arrays) -> list[Claim]:
     timid = 1 - (sure & right)[:, -1].sum() / max(right[:, -1].sum(), 1)
     return [
         Claim(
-            "Our target: the confidence is honest.",
+            "The confidence is honest.",
             f"wrong in at most 1% of frames above {SURE}; below it at the end of at most 20% of right trials",
             f"{misled:.1%} and {timid:.0%}",
             misled <= 0.01 and timid <= 0.2,

@@ -48,7 +48,7 @@ def run(context: Context) -> Result:
     right = table.set_index("Condition")[RIGHT]
     claims.append(
         Claim(
-            "Our target: the trained networks do the binding.",
+            "The trained networks do the binding.",
             "with random weights, under 15% of joints right",
             f"{right['random weights']:.0f}%, against {right['all extensions']:.0f}%",
             right["random weights"] < 15,
@@ -58,7 +58,7 @@ def run(context: Context) -> Result:
     without = right[[f"without {name}" for name in EXTENSIONS]]
     claims.append(
         Claim(
-            "Our target: each extension of the thesis's rule is needed.",
+            "Each extension of the thesis's rule is needed.",
             f"fewer joints right without it than the {whole:.0f}% with all",
             ", ".join(f"{name} {share:.0f}%" for name, share in without.items()),
             (without < whole).all(),
@@ -83,7 +83,7 @@ def _throws(context: Context) -> tuple[list[Claim], Figure]:
     back = first_step(minimum_filter1d(good, HELD, origin=-(HELD // 2), mode="constant"))
     both = jumped & np.isfinite(back)
     claim = Claim(
-        "Our target: a thrown slider makes the error jump, and the observer is back within 1.5 s.",
+        "A thrown slider makes the error jump, and the observer is back within 1.5 s.",
         "in 95% of trials",
         f"in {both.sum()} of {count}; jumped in {jumped.sum()}; back after {np.median(back) / RATE:.2f} s "
         "at the median",

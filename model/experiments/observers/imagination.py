@@ -39,14 +39,14 @@ def run(context: Context) -> Result:
     kept = amplitude.min(axis=1) / amplitude[:, 0]
     claims = [
         Claim(
-            "Our target: the search observer names the three actions of the thesis's sequence.",
+            "The search observer names the three actions of the thesis's sequence.",
             f"each right at frame {PRESENCE}, among all the model's actions and none",
             f"{right.sum()} of {right.size}",
             right.all(),
         ),
         imagination_claim("the body that is no longer shown", runs),
         Claim(
-            f"Our target: every action can be imagined for {seconds} s.",
+            f"Every action can be imagined for {seconds} s.",
             "in every 3 s, at least 70% of the first amplitude, which is 3 cm or more",
             f"at least {kept.min():.0%}, of {amplitude[:, 0].min():.0f} to {amplitude[:, 0].max():.0f} cm",
             kept.min() >= 0.7 and amplitude[:, 0].min() >= 3,

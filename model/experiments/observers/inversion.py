@@ -34,15 +34,16 @@ def run(context: Context) -> Result:
             "Like people, the gradient observer fails on an inverted walker.",
             "reliably more joints right upright than upside down",
             *contrast(right_at(data, GRADIENT, {ANGLE: 0}), right_at(data, GRADIENT, {ANGLE: 180})),
+            source="people",
         ),
         Claim(
-            "Our target: the search observer binds an inverted walker.",
+            "The search observer binds an inverted walker.",
             "at least 95% of joints right",
             spread(inverted, "%", 0),
             inverted.mean() >= 95,
         ),
         Claim(
-            "Our target: the neural observer's inversion effect grows with its expectation.",
+            "The neural observer's inversion effect grows with its expectation.",
             "fewer joints right at each stronger expectation",
             "; ".join(spread(each, "%", 0) for each in graded),
             all(weaker.mean() > stronger.mean() for weaker, stronger in pairwise(graded)),

@@ -32,7 +32,7 @@ def run(context: Context) -> Result:
             *contrast(*(right_at(data, GRADIENT, {LIFETIME: lifetime}) for lifetime in (800, 25))),
         ),
         Claim(
-            "Our target: the search observer binds dots that vanish and return.",
+            "The search observer binds dots that vanish and return.",
             "at least 90% of joints right at 100 ms",
             spread(brief, "%", 0),
             brief.mean() >= 90,

@@ -47,9 +47,10 @@ def run(context: Context) -> Result:
             "A static mask hinders it less than a scrambled walker (4.4).",
             "reliably more joints right among 30 static dots",
             *contrast(static, scrambled),
+            source="paper",
         ),
         Claim(
-            "Our target: the search observer finds the walker among 30 dots.",
+            "The search observer finds the walker among 30 dots.",
             "at least 90% of joints right among static, moving and scrambled ones",
             "; ".join(spread(right, "%", 0) for right in searched),
             all(right.mean() >= 90 for right in searched),

@@ -61,7 +61,7 @@ def _no_body(context: Context, walks: Sequence[Motion], count: int, steps: int) 
     confidence = observe(context, trials, steps)["confidence"].reshape(len(kinds), count, steps)
     claims = [
         Claim(
-            f"Our target: it stays unsure of {kind}.",
+            f"It stays unsure of {kind}.",
             "confidence above 0.5 in under 1% of frames",
             f"in {share:.1%}",
             share < 0.01,
@@ -91,7 +91,7 @@ def _recovery(context: Context, walks: Sequence[Motion], count: int) -> Part:
     right[0] &= runs["od"][0] < LOCK_DEGREES  # a jump of the view leaves the binding as it was
     claims = [
         Claim(
-            f"Our target: it recovers from a change ({change}).",
+            f"It recovers from a change ({change}).",
             "right again within 30 frames, at the median",
             f"after {np.median(lock):.0f} frames; {np.isfinite(lock).mean():.0%} of trials within {after}",
             np.median(lock) <= 30,
@@ -132,7 +132,7 @@ def _rates(context: Context, walks: Sequence[Motion], count: int, steps: int) ->
         labels = {"Frames a second": [str(rate)], "Trial": range(count), "Time (s)": time}
         tables.append(tidy(labels, {RIGHT: 100 * right}))
     claim = Claim(
-        "Our target: the frame rate does not matter.",
+        "The frame rate does not matter.",
         f"95% of trials wholly right at each of {', '.join(map(str, RATES))} frames a second",
         ", ".join(f"{end:.0f}%" for end in ends),
         min(ends) >= 95,
@@ -151,7 +151,7 @@ def _flat(context: Context, walks: Sequence[Motion], steps: int) -> Part:
     right = 100 * observe(context, trials, steps)["right"][:, -1]
     worst = right.reshape(len(azimuths), -1).mean(axis=1).min()
     claim = Claim(
-        "Our target: flat walkers are bound from any azimuth, up to the mirror reading.",
+        "Flat walkers are bound from any azimuth, up to the mirror reading.",
         "95% of joints right within a second",
         f"{spread(right, '%')}; {worst:.0f}% at the worst azimuth",
         right.mean() >= 95,

@@ -40,9 +40,10 @@ def run(context: Context) -> Result:
             "a rank correlation of angle and median lock time above 0.8",
             f"{rank:.2f}",
             rank > 0.8,
+            source="paper",
         ),
         Claim(
-            "Our target: the search observer locks at once, at every angle.",
+            "The search observer locks at once, at every angle.",
             "a median within 0.25 s at each",
             f"{times[SEARCH].min():.2f} to {times[SEARCH].max():.2f} s",
             times[SEARCH].max() <= 0.25,

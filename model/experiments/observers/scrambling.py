@@ -50,7 +50,7 @@ def run(context: Context) -> Result:
     ]
     claims.append(
         Claim(
-            "Our target: the search observer sees no body in a walker whose places are scrambled.",
+            "The search observer sees no body in a walker whose places are scrambled.",
             "a confidence below 0.1",
             spread(confidence, digits=2),
             confidence.mean() < 0.1,

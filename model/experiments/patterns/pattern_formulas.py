@@ -83,7 +83,9 @@ def run(context: Context) -> Result:
 
     def matches(claim: str, worst: float, further: str = "") -> Claim:
         measured = f"at most {worst:.1f} standard errors off, in {draws:,} draws a point{further}"
-        return Claim(claim, f"within {TOLERANCE:.0f} standard errors", measured, worst < TOLERANCE)
+        return Claim(
+            claim, f"within {TOLERANCE:.0f} standard errors", measured, worst < TOLERANCE, source="paper"
+        )
 
     printed = f"; the rate is {np.median(rates['chance'][1] / CHANCES):.2f} of ε"
     crowd = max(abs(np.diff(rates[name], axis=0)).max() for name in ("recruitment", "transition"))

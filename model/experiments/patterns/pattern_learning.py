@@ -95,19 +95,19 @@ def run(context: Context) -> Result:
     wanted = f"at least {IN_ORDER:.0%} of changes go to the next pattern"
     claims = [
         Claim(
-            "Our target: on a walk, the number of patterns levels off.",
+            "On a walk, the number of patterns levels off.",
             "under 10% more in the second half of the time",
             f"{spread(half)} after {seconds // 2} s, and {spread(end)} after {seconds} s",
             end.mean() < 1.1 * half.mean(),
         ),
         Claim(
-            "Our target: a new person's walk activates the patterns in cyclic order.",
+            "A new person's walk activates the patterns in cyclic order.",
             wanted,
             f"{spread(100 * orders['followed'], '%', 0)}; {chance}",
             orders["followed"].mean() >= IN_ORDER,
         ),
         Claim(
-            "Our target: without input, the replay keeps that order.",
+            "Without input, the replay keeps that order.",
             wanted,
             f"{spread(100 * orders['replayed'], '%', 0)}; "
             f"a cycle takes {spread(orders['period'], '', 2)} strides",

@@ -54,7 +54,7 @@ def run(context: Context) -> Result:
     within = last[:, (ANGLES > 0) & (ANGLES <= REACH)]
     beyond = last[:, ANGLES > 90]
     claim = Claim(
-        f"Our target: prediction error turns a new walker back from up to {REACH}°.",
+        f"Prediction error turns a new walker back from up to {REACH}°.",
         f"under {CLOSE}° remain after {STRIDES} strides",
         f"{spread(within, '°', 0)} remain; from beyond 90°, {spread(beyond, '°', 0)}",
         within.mean() < CLOSE,

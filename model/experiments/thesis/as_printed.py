@@ -59,12 +59,14 @@ def run(context: Context) -> Result:
                 "FBE below 3 within about 400 steps, and at the end",
                 f"below 3: {duration(steps)}; at the end {spread(settled(fbe[index]))}",
                 steps.mean() <= 400 and settled(fbe[index]).mean() < FBE_CRITERION,
+                source="paper",
             ),
             Claim(
                 f"{whose}, the perspective is found (Fig. 4.11).",
                 f"within {OD_CRITERION}° and {TD_CRITERION} cm at the end",
                 f"{spread(settled(od[index]), '°')} and {spread(settled(td[index]), ' cm')}",
                 settled(od[index]).mean() < OD_CRITERION and settled(td[index]).mean() < TD_CRITERION,
+                source="paper",
             ),
         ]
     caption = "Binding (left) and perspective taking (middle and right), with the criteria dotted."

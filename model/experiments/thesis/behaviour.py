@@ -239,6 +239,7 @@ def _action_claims(losses: Array, runs: dict[int, Arrays]) -> list[Claim]:
             "a lower loss at the end than at the start, in every network",
             f"from {spread(early)} to {spread(late)}",
             (late < early).all(),
+            source="paper",
         ),
         *(
             Claim(
@@ -246,6 +247,7 @@ def _action_claims(losses: Array, runs: dict[int, Arrays]) -> list[Claim]:
                 f"all three actions right at frame {PRESENCE}, in every trial",
                 f"{_count(_right(runs[number]))}; right in {shares.mean():.0%} of all frames",
                 _right(runs[number]).all(),
+                source="paper",
             )
             for number, shares, text in (
                 (1, always, "With everything given, the actions are inferred (Fig. 4.13)."),
@@ -257,6 +259,7 @@ def _action_claims(losses: Array, runs: dict[int, Arrays]) -> list[Claim]:
             "in the first 50 frames, at least twice as high as in the next 50",
             f"{spread(peak)} against {spread(calm)}",
             peak.mean() >= 2 * calm.mean(),
+            source="paper",
         ),
         imagination_claim("the body of experiment 2", runs[2]),
     ]
@@ -277,24 +280,28 @@ def _adaptation_claims(runs: dict[int, Arrays]) -> list[Claim]:
             f"a mean final OD under {TURNED_BACK}°, and 90% of the actions right",
             f"{spread(_settled(od), '°')} ({spread(last, '°')} at the very end); {_count(right[3])}",
             _settled(od).mean() < TURNED_BACK and right[3].mean() >= 0.9,
+            source="paper",
         ),
         Claim(
             "Larger rotations take longer, also while the action is inferred (Fig. 4.15).",
             f"the median steps to an OD under {TURNED_BACK}° rise with the angle",
             "; ".join(f"{angle}°: {duration(part)}" for angle, part in zip(ANGLES, steps, strict=True)),
             (medians[1:] >= medians[:-1]).all() and medians[-1] > medians[0],
+            source="paper",
         ),
         Claim(
             "The action is harder to tell while the binding error is high (Fig. 4.16b).",
             f"less belief in the walk over its first {PRESENCE} frames in experiment 4 than in 2",
             f"{spread(belief[4], digits=2)} against {spread(belief[2], digits=2)}",
             exceeds(belief[2], belief[4]),
+            source="paper",
         ),
         Claim(
             "The binding is found although the VAE has input for a quarter of the time (Fig. 4.16c).",
             "at least 95% of joints right at the end of experiment 4",
             f"{spread(100 * joints, '%', 0)}, at an FBE of {spread(fbe[4])}",
             joints.mean() >= 0.95,
+            source="paper",
         ),
         *(
             claim
@@ -308,12 +315,14 @@ def _adaptation_claims(runs: dict[int, Arrays]) -> list[Claim]:
                     f"a lower final FBE in experiment 4 than in {number}",
                     f"{spread(fbe[4])} against {spread(fbe[number])}",
                     exceeds(fbe[number], fbe[4]),
+                    source="paper",
                 ),
                 Claim(
                     f"{better} at inferring the action (Fig. 4.17).",
                     f"more actions right in experiment 4 than in {number}",
                     f"{_count(right[4])} against {_count(right[number])}",
                     exceeds(1 * right[4], 1 * right[number]),
+                    source="paper",
                 ),
             )
         ),

@@ -73,30 +73,35 @@ def run(context: Context) -> Result:
             "lower at the end than at the start, in every trial",
             f"in {fallen.sum()} of {fallen.size} trials",
             fallen.all(),
+            source="paper",
         ),
         Claim(
             "Population codes bind better than raw values (Fig. 4.4).",
             "a reliably lower final FBE in experiments 2 and 3 than in 1",
             f"{spread(posture)} and {spread(whole)} against {spread(raw)}",
             exceeds(raw, posture) and exceeds(raw, whole),
+            source="paper",
         ),
         Claim(
             "All submodalities bind better than posture alone (Fig. 4.4).",
             "a reliably lower final FBE in experiment 3 than in 2",
             f"{spread(whole, digits=2)} against {spread(posture, digits=2)}",
             exceeds(posture, whole),
+            source="paper",
         ),
         Claim(
             "With all codes, the binding stays (Fig. 4.4).",
             f"FBE below {FBE_CRITERION} at the very last step",
             f"{spread(fbe[-1, ..., -1])}, after a low of {spread(fbe[-1].min(axis=-1))}",
             fbe[-1, ..., -1].mean() < FBE_CRITERION,
+            source="paper",
         ),
         Claim(
             "With all codes, the dots have found their joints by about step 400 (Fig. 4.5).",
             "at least 95% of joints right",
             f"{spread(100 * right[-1, ..., step], '%', 0)} at step {step}",
             right[-1, ..., step].mean() >= 0.95,
+            source="paper",
         ),
     ]
     return Result(claims, figures)

@@ -63,9 +63,10 @@ def run(context: Context) -> Result:
             f"with a plain VAE, most digits turned by up to {LIMIT}° end within {OD_CRITERION}°",
             f"{(plain < OD_CRITERION).sum()} of {plain.size}; {spread(plain, '°')}",
             (plain < OD_CRITERION).mean() > 0.5,
+            source="paper",
         ),
         Claim(
-            f"Our target: digits turned by up to {LIMIT}° come back within {OD_CRITERION}°.",
+            f"Digits turned by up to {LIMIT}° come back within {OD_CRITERION}°.",
             "every digit, in every network",
             f"{(ours < OD_CRITERION).sum()} of {ours.size}; {spread(ours, '°')}, at most {ours.max():.1f}°",
             ours.max() < OD_CRITERION,

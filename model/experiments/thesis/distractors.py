@@ -50,6 +50,7 @@ def run(context: Context) -> Result:
                 f"a distractor's strongest binding ends below {NEGLECTED}",
                 spread(strongest, digits=2),
                 strongest.mean() < NEGLECTED,
+                source="paper",
             )
         )
     plots.curves(axes[2], data, "Step", FBE, "Distractors")
@@ -94,19 +95,21 @@ def _order_claims(steps: Array, limit: int) -> list[Claim]:
             "FBE below 3 after about 650 against 900 steps; reliably sooner, at least",
             f"{duration(steps[1])} against {duration(steps[2])}",
             exceeds(moving, static),
+            source="paper",
         ),
         Claim(
             "Static distractors delay the binding (Table 4.4).",
             "about 650 against 400 steps; reliably later, at least",
             f"{duration(steps[1])} against {duration(steps[0])}",
             exceeds(static, none),
+            source="paper",
         ),
     ]
 
 
 def _target_claim(models: str, steps: Array) -> Claim:
     return Claim(
-        f"Our target: with {models}, FBE falls below 3 in half the thesis's steps.",
+        f"With {models}, FBE falls below 3 in half the thesis's steps.",
         "in every trial; on average within 200, 325 and 450 steps (no, static and moving distractors)",
         "; ".join(map(duration, steps)),
         (steps.reshape(len(CONDITIONS), -1).mean(axis=1) <= THESIS_STEPS / 2).all(),

@@ -68,9 +68,10 @@ def bind_pair(
             "in every network, each point's own dot ends above 0.5, on average over the episodes",
             f"in {diagonal.sum()} of {len(models)} networks; final FBE {spread(fbe[0, ..., -1], digits=2)}",
             diagonal.all(),
+            source="paper",
         ),
         Claim(
-            f"Our target: the {name} is bound correctly in ten of ten networks.",
+            f"The {name} is bound correctly in ten of ten networks.",
             "both dots right at the end of every episode",
             f"in {bound[0].all(axis=1).sum()} of {len(models)} networks; "
             + "; ".join(

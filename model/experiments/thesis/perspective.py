@@ -65,6 +65,7 @@ def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit
             f"within {criterion}{unit} at the end",
             "; ".join(spread(one, unit) for one in last),
             (last.mean(axis=(1, 2)) < criterion).all(),
+            source="paper",
         )
         for which, last in (
             (f"The four moderate {kind}s are", settled(errors[:-1])),
@@ -78,6 +79,7 @@ def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit
             f"the steps until it is within {criterion}{unit} rise from each to the next",
             "; ".join(map(duration, steps)),
             (np.diff(means) > 0).all(),
+            source="paper",
         ),
     ]
 
@@ -97,12 +99,14 @@ def _joint_claims(both: Arrays) -> list[Claim]:
             f"our target: within {OD_CRITERION}° and {TD_CRITERION} cm at step 200",
             f"{errors(od[1, ..., step], td[1, ..., step])} at step {step}",
             od[1, ..., step].mean() < OD_CRITERION and td[1, ..., step].mean() < TD_CRITERION,
+            source="paper",
         ),
         Claim(
             "Population codes take the perspective better than raw values (Fig. 4.11).",
             "both differences are reliably smaller at the end",
             f"{errors(*coded)} against {errors(*raw)}",
             all(map(exceeds, raw, coded)),
+            source="paper",
         ),
     ]
 

@@ -44,6 +44,7 @@ def run(context: Context) -> Result:
             "in every VAE",
             f"in {fallen.sum()} of {fallen.size} VAEs",
             fallen.all(),
+            source="paper",
         )
     ]
     for name in ("posture", "direction"):
@@ -54,6 +55,7 @@ def run(context: Context) -> Result:
                 "at least twice as far, in nats",
                 f"by {spread(coded)} against {spread(raw)}",
                 coded.mean() >= 2 * raw.mean(),
+                source="paper",
             )
         )
     caption = "Fig. 4.2. The training loss of each VAE, over independently trained networks."

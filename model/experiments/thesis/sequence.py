@@ -83,7 +83,7 @@ def imagination_claim(who: str, runs: Arrays) -> Claim:
         f"{name} {spread(100 * part, '%', 0)}" for name, part in zip(NAMES, share.T, strict=True)
     )
     return Claim(
-        f"Our target: after {frames - PRESENCE} frames of imagination, {who} still performs its action.",
+        f"After {frames - PRESENCE} frames of imagination, {who} still performs its action.",
         f"most like the true action, at {LEAST_AMPLITUDE:.0%} of its amplitude or more, in every trial",
         f"most like it in {performed.sum()} of {performed.size}; {amplitudes}; least {share.min():.0%}",
         performed.all() and share.min() >= LEAST_AMPLITUDE,

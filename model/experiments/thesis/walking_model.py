@@ -53,19 +53,19 @@ def run(context: Context) -> Result:
     }
     claims = [
         Claim(
-            "Our target: the walking model binds all 15 joints of new walkers.",
+            "The walking model binds all 15 joints of new walkers.",
             f"five of six, with FBE below {FBE_CRITERION} within {SOON} steps and at the end",
             f"{binds.sum()} of {len(walks)}; at most {crossing.max():.0f} steps, and FBE {fbe.max():.1f}",
             binds.sum() >= 5,
         ),
         Claim(
-            "Our target: the walking model undoes the perturbation of Fig. 4.11.",
+            "The walking model undoes the perturbation of Fig. 4.11.",
             f"to within {OD_CRITERION}° and {TD_CRITERION} cm in {SOON} steps, for every walker",
             f"{undoes.sum()} of {len(walks)}; {od.max():.1f}° and {td.max():.1f} cm at most",
             undoes.all(),
         ),
         Claim(
-            "Our target: on the spot, the gradient observer recovers from a sudden turn by 45°.",
+            "On the spot, the gradient observer recovers from a sudden turn by 45°.",
             f"all joints right and within {OD_CRITERION}° again, in nine of ten trials",
             f"{recovers.sum()} of {recovers.size}",
             recovers.mean() >= 0.9,

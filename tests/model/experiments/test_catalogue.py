@@ -26,7 +26,7 @@ def context(data, tmp_path_factory):
         ("binding", "Population codes bind better than raw values"),
         ("perspective", "The four moderate rotations are undone"),
         ("inversion", "Like people, the gradient observer fails on an inverted walker"),
-        ("accuracy", "Our target for the group “any view”"),
+        ("accuracy", "The group “any view”"),
     ],
 )
 def test_main_findings_show_even_in_a_quick_run(context, name, claim):

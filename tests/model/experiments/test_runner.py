@@ -39,7 +39,11 @@ def lab(monkeypatch, tmp_path):
         plot, (axes,) = plots.panels()
         plots.curves(axes, data, "Time (s)", "Size (°)", "Name")
         figure = Figure("sizes", AWKWARD, plot, data, main=True)
-        return Result([Claim(AWKWARD, "a | b", "c", np.False_)], [figure], [Table("all", "All.", data)])
+        return Result(
+            [Claim(AWKWARD, "a | b", "c", np.False_, "paper", "the limit")],
+            [figure],
+            [Table("all", "All.", data)],
+        )
 
     def walking(context):
         context.recordings.trial("35_07")
@@ -66,9 +70,9 @@ def results(lab):
 def test_the_report_holds_claims_figures_and_data_and_text_stays_text(lab, tmp_path):
     report = lab.run("squares", "drawn")
 
-    assert report.summary == "1 of 2 claims hold"
+    assert report.summary == "The papers' claims: 0 of 1 hold. Our own targets: 1 of 1 hold"
     first = {"experiment": "squares", "claim": "The squares sum to 14.", "expected": "14", "measured": "14"}
-    assert results(lab)[0] == first | {"holds": True}
+    assert results(lab)[0] == first | {"holds": True, "source": "ours", "post_hoc": "", "fitted": False}
     assert results(lab)[1]["holds"] is False
     page = report.page.read_text(encoding="utf-8")
     assert "does not hold" in page and "&lt;b&gt;" in page and "<b>" not in page
@@ -81,6 +85,21 @@ def test_the_report_holds_claims_figures_and_data_and_text_stays_text(lab, tmp_p
     assert r"| a \| b | c | **no** |" in (tmp_path / "docs" / "results.md").read_text(encoding="utf-8")
     with Image.open(tmp_path / "docs" / "figures" / "sizes.png") as image:
         assert len(image.getcolors()) > 10
+
+
+def test_a_fitted_row_neither_holds_nor_fails_and_a_late_choice_is_named(lab, monkeypatch):
+    claims = [
+        Claim("Fitted well.", "1", "1", True, "paper", fitted=True),
+        Claim("Fitted badly.", "1", "2", False, "paper", fitted=True),
+        Claim("As in people.", "1", "1", True, "people", post_hoc="the limit"),
+    ]
+    monkeypatch.setattr(sys.modules["lab_squares"], "run", lambda context: Result(claims))
+    report = lab.run("squares")
+
+    assert report.summary == "The papers' claims: 2 fitted. People's published results: 1 of 1 hold"
+    assert [(row["holds"], row["fitted"]) for row in results(lab)] == [(False, True)] * 2 + [(True, False)]
+    page = report.page.read_text(encoding="utf-8")
+    assert page.count("fitted, so no test") == 2 and "were seen: the limit" in page
 
 
 @pytest.mark.parametrize(("quick", "cause"), [(True, "quick run"), (False, "no results of drawn")])

@@ -1,6 +1,7 @@
 """The standard joints, and the bones that are drawn between them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 
 SIDES = ("left", "right")
@@ -30,15 +31,16 @@ _MARKS = (("left", "right"), ("l", "r"))
 
 def mirror_order(points: Sequence[str]) -> list[int]:
     """For each point, the index of its twin on the other side, or its own."""
-    return [_twin(index, points)[0] for index in range(len(points))]
+    return [_twin(index, tuple(points))[0] for index in range(len(points))]
 
 
 def sides(points: Sequence[str]) -> list[str]:
     """For each point, "left", "right", or "" where it has no twin."""
-    return [_twin(index, points)[1] for index in range(len(points))]
+    return [_twin(index, tuple(points))[1] for index in range(len(points))]
 
 
-def _twin(index: int, points: Sequence[str]) -> tuple[int, str]:
+@lru_cache(maxsize=1024)
+def _twin(index: int, points: tuple[str, ...]) -> tuple[int, str]:
     """By a mark of its side at the start of its name, or else at the end."""
     names = [point.lower() for point in points]
     name = names[index]

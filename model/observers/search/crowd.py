@@ -10,12 +10,12 @@ from model.geometry import distances
 from model.observers.interface import BODY_SEEN
 from model.observers.search.cloud import Cloud
 from model.observers.search.outcome import Outcome
-from model.observers.search.pace import CALM_STEPS
 from model.observers.search.search import Search
 from model.settings.search import SearchSettings
 
 FOUND = 0.6  # the clarity from which a newcomer counts as a body
 AROUND_CM = 45.0  # from a body's joints, within which it may take a dot
+AROUND_STEPS = 8  # after which those dots are chosen anew
 NEIGHBOURHOOD = 3.5  # of a dot, in the radius that holds half a body's number of dots
 BARRED_SECONDS = 0.5  # for which a body leaves alone a dot that it has lost to another
 GONE_SECONDS = 0.3  # after which a body that is not seen gives up its place
@@ -62,7 +62,7 @@ class Crowd:
         if (search := place.search) is None:
             return None
         # The dots around a body seldom change, and the search is quicker while they do not.
-        if search.last and (search.pace.age % CALM_STEPS == 0 or cloud.new.any()):
+        if search.last and (search.pace.age % AROUND_STEPS == 0 or cloud.new.any()):
             place.slots = _around(search.last, cloud)
         place.barred = {slot: until for slot, until in place.barred.items() if until > self.now}
         dots = cloud.dots_in(np.setdiff1d(place.slots, list(place.barred)) if place.barred else place.slots)

@@ -13,6 +13,7 @@ from model.observers.search.cloud import Cloud
 from model.observers.search.hints import Hints
 
 PAUSE = 0.06  # the least seconds between two looks
+QUIET = 0.2  # the seconds without a doubt of the tracker's, after which looks are half as frequent
 LEAP = 0.15  # in cloud sizes, by which a step must differ from the dot's velocity to begin another path
 STRANGER = 0.02  # the least probability that a dot is no joint of the body at hand
 EAGERNESS = 10.0  # by which binding a dot is favoured, as the density counts only those that are bound
@@ -27,7 +28,7 @@ class Lookout:
     def __init__(self, proposer: Proposer) -> None:
         self.proposer = proposer
         self.now = 0.0
-        self.looked = -np.inf  # when
+        self.looked = self.doubted = -np.inf  # when last
         self.times: deque[float] = deque()
         self.places: deque[Array] = deque()  # (slots, 2) at each of those times
         self.born: Array = np.empty(0)  # (slots,) when each path began
@@ -42,7 +43,10 @@ class Lookout:
             return None
         resumed = not self.times or self.times[-1] < self.now - cloud.seconds - 1e-9
         self._remember(cloud)
-        fresh = resumed or cloud.changed or not cloud.seconds or self.now >= self.looked + PAUSE
+        if not cloud.sure.all():
+            self.doubted = self.now
+        pause = PAUSE if self.now < self.doubted + QUIET else 2 * PAUSE
+        fresh = resumed or cloud.changed or not cloud.seconds or self.now >= self.looked + pause
         if fresh:
             self._look(cloud)
         return Hints(self.odds, self.agreement, self.depth, fresh).among(cloud.slots)

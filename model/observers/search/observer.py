@@ -64,7 +64,8 @@ class SearchObserver(Observer):
         flat = dots.flat.repeat(bodies)
         confidence[flat & (given.assignment is None)] /= 2  # either mirror image may be the true one
         # Both mirror images of flat dots are one hypothesis, and the binding shows the first.
-        weight = np.where(flat[:, None], _without_mirror(rivals.weight), rivals.weight)
+        weight = rivals.weight.copy()
+        weight[flat, :2] *= [2, 0]
         chosen = rivals.assignment[..., None] == np.arange(dots.position.shape[1])
         binding = np.einsum("tp,tpjs->tjs", weight * clarity[:, None], chosen)
         posture = np.where(clarity[:, None, None] < BODY_SEEN, np.nan, leader.posture)
@@ -117,10 +118,8 @@ class SearchObserver(Observer):
         )
         if not outcome.cloud.flat:
             return rivals
-        leader = replace(rivals[:1], weight=rivals.weight[:1] / 2)
-        pair = [leader, mirror_images(leader, self.model.points)]
-        return Rivals.join([*(reversed(pair) if outcome.mirror_first else pair), rivals[1:]])
-
-
-def _without_mirror(weight: Array) -> Array:
-    return weight * np.r_[2, 0, np.ones(weight.shape[1] - 2)]
+        count = len(rivals.weight)
+        pair = [count, 0] if outcome.mirror_first else [0, count]
+        rivals = Rivals.join([rivals, mirror_images(rivals, self.model.points)])[[*pair, *range(1, count)]]
+        rivals.weight[:2] /= 2
+        return rivals

@@ -42,9 +42,11 @@ class Outcome:
         return replace(self, scored=replace(self.scored, hypotheses=replace(hypotheses, assignment=others)))
 
     def followed(self, cloud: Cloud, body: BodyModel) -> Self:
-        """The same hypotheses and scores, in a later cloud of the same dots."""
+        """The same hypotheses and scores, in a later cloud of the same dots. Hidden joints go along."""
         scored, assignment = self.scored, self.scored.hypotheses.assignment
-        moves = np.vstack([cloud.position - self.cloud.position, np.zeros(3)])
-        joints = scored.perspective.to_seen(scored.hypotheses.posture) + moves[assignment]
+        bound = (assignment >= 0)[..., None]  # (hypotheses, joints, 1)
+        moves = (cloud.position - self.cloud.position)[assignment] * bound
+        common = moves.sum(axis=1, keepdims=True) / bound.sum(axis=1, keepdims=True)
+        joints = scored.perspective.to_seen(scored.hypotheses.posture) + np.where(bound, moves, common)
         scored = Scored(*aligned(body, assignment, joints), scored.score, scored.gain)
         return replace(self, cloud=cloud, scored=scored, changed=False)

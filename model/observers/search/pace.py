@@ -1,4 +1,4 @@
-"""How much a search does in each frame: the surer it is, or the more hopeless, the less."""
+"""How much a search does in each frame: the surer it is, or the longer it has tried, the less."""
 
 from dataclasses import dataclass
 
@@ -7,16 +7,12 @@ import numpy as np
 from model.observers.search.cloud import Cloud
 from model.observers.search.outcome import Outcome
 
-SURE = 0.9
-CALM_STEPS = 8  # between rounds of proposals, once sure
-SETTLED = 6  # rounds that the leader must survive for twice as many,
-SURPRISE = 4.0  # while its score is no more than this below its mean
-EASY_STEPS = 4  # between scores, while a sure body's dots are all plainly followed
-BRIEF_SECONDS = 0.02  # the longest frame that allows either saving
-EASY_NOISE_CM = 0.5  # more jitter must be smoothed out by scoring
-PATIENCE = 60  # rounds after which an unsure search goes on at half the pace
-FRUITLESS = 12  # rounds after which it goes on at a quarter, if so few dots still show no body
-HOPE = 0.001  # the presence below which they show none
+SURE = 0.9  # the clarity from which a search is calm
+CALM_STEPS = 16  # between rounds of proposals, once it is
+WEARY_STEPS = 4  # the most between them otherwise
+GLANCE = 0.03  # the seconds for which a score lasts, while the dots stay the same
+CALM_GLANCE = 0.12  # and while the tracker alone can follow a sure body, which has nothing unseen
+JITTER_CM = 0.5  # more must be smoothed out by a score in every frame
 
 
 @dataclass
@@ -29,32 +25,20 @@ class Pace:
     rounds: int = 0  # of proposals
     unbeaten: int = 0  # rounds that the leader has survived
 
-    def easy(self, last: Outcome, cloud: Cloud) -> bool:
-        """Whether this frame needs no score."""
-        leader = last.scored.hypotheses.assignment[0]
-        return (
-            self.age % EASY_STEPS > 0
-            and last.confidence > SURE
-            and not cloud.flat
-            and 0 < cloud.seconds < BRIEF_SECONDS
-            and cloud.noise * last.scored.perspective.scale[0] < EASY_NOISE_CM
-            and np.array_equal(cloud.slots, last.cloud.slots)
-            and not cloud.new.any()
-            and leader.min() >= 0
-            and cloud.sure[leader].all()
-        )
-
-    def due(self, last: Outcome, cloud: Cloud, mean_score: float) -> bool:
-        """Whether to make proposals in this frame."""
-        if self.age == 0:
-            return True
+    def due(self, last: Outcome, cloud: Cloud) -> bool:
+        """Whether to make proposals in this frame. More dots deserve more rounds."""
         if cloud.hints:
-            return cloud.hints.fresh
-        if last.confidence > SURE:
-            settled = self.unbeaten >= SETTLED and cloud.seconds < BRIEF_SECONDS
-            steady = last.scored.score[0] > mean_score - SURPRISE
-            return self.age % (2 * CALM_STEPS if settled and steady else CALM_STEPS) == 0
-        few = len(cloud.slots) <= len(last.slots)
-        if few and self.rounds >= FRUITLESS and last.presence < HOPE:
-            return self.age % 4 == 0
-        return self.rounds < PATIENCE or self.age % 2 == 0
+            return self.age == 0 or cloud.hints.fresh
+        weary = min(1 + 2 * self.rounds // len(cloud.slots), WEARY_STEPS)
+        return self.age % (CALM_STEPS if last.clarity > SURE else weary) == 0
+
+    def lasts(self, last: Outcome, cloud: Cloud) -> bool:
+        """Whether the last score will do for this frame."""
+        if cloud.new.any() or not np.array_equal(cloud.slots, last.cloud.slots):
+            return False
+        leader = last.scored.hypotheses.assignment[0]
+        plain = last.confidence > SURE and not cloud.flat and leader.min() >= 0 and cloud.sure[leader].all()
+        smooth = cloud.noise * last.scored.perspective.scale[0] < JITTER_CM
+        return (
+            smooth and cloud.seconds > 0 and self.watched < self.scored + (CALM_GLANCE if plain else GLANCE)
+        )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy.linalg import inv
 from scipy.special import gammaln
 
 from model.arrays import Array, Batch
@@ -115,7 +116,7 @@ class Scorer:
             blur = blur + UNKNOWN * sight[:, :, None] * sight[:, None]
         noise = np.where(bound[..., None, None], blur[:, None], UNKNOWN * np.eye(3))  # (count, joints, 3, 3)
         covariance = mixture.covariances[placed.component] + _block_diagonal(noise)  # (count, 3 joints, same)
-        precision = np.linalg.inv(covariance)
+        precision = inv(covariance, check_finite=False, assume_a="pos")
 
         offset = placed.points.reshape(count, -1) - mixture.means[placed.component]
         pull = np.matvec(precision, offset)

@@ -44,18 +44,22 @@ class Search:
         if self.last is None or cloud.changed or cloud.flat != self.last.cloud.flat:
             self.pace = Pace()
         self.pace.watched += cloud.seconds
-        if self.last and given.assignment is None and self.pace.easy(self.last, cloud):
+        if len(cloud.slots) < LEAST_DOTS:
+            self.last = None
+            return None
+        searching = self.last is None or self.pace.due(self.last, cloud)
+        if self.last and not searching and self.pace.lasts(self.last, cloud):
             self.last = self.last.followed(cloud, self.body)
         else:
-            self.last = self._search(settings, given) if len(cloud.slots) >= LEAST_DOTS else None
+            self.last = self._search(searching, settings, given)
             self.pace.scored = self.pace.watched
         self.pace.age += 1
         return self.last
 
-    def _search(self, settings: SearchSettings, given: Given) -> Outcome | None:
+    def _search(self, searching: bool, settings: SearchSettings, given: Given) -> Outcome | None:
         cloud = self.cloud
         successor = cloud.successors(self.last.cloud) if self.last else np.array([-1])
-        hypotheses, earlier = self._candidates(successor, settings, given)
+        hypotheses, earlier = self._candidates(searching, successor, settings, given)
         if not len(hypotheses.assignment):
             return None
         scorer = Scorer(self.body, cloud, given.perspective)
@@ -116,12 +120,11 @@ class Search:
             self.mirror_first ^= moved[1] < moved[0]
 
     def _candidates(
-        self, successor: Array, settings: SearchSettings, given: Given
+        self, searching: bool, successor: Array, settings: SearchSettings, given: Given
     ) -> tuple[Hypotheses, Array]:
         """The hypotheses that go on, then the new proposals; and the evidence of the former."""
         parts = []
         kept = 0
-        searching = self.last is None or self.pace.due(self.last, self.cloud, self.evidence[0])
         if self.last:
             carried = self.last.scored.hypotheses
             kept = len(carried.assignment)

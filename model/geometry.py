@@ -25,6 +25,11 @@ def turn_matrix(vectors: Array) -> Array:
     return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
 
 
+def unit(vectors: Array) -> Array:
+    """Each of length 1, along the last axis. One of length 0 stays so."""
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)
+
+
 def torque(arms: Array, forces: Array) -> Array:
     """(..., points, 2 or 3) each to the sum of their cross products, (..., 3)."""
     moments = padded(forces.mT @ arms, (*forces.shape[:-2], 3, 3))

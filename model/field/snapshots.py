@@ -5,7 +5,7 @@ import numpy as np
 from model.arrays import Array
 from model.field.field import snapshot_tuning, synapses
 from model.field.lattice import Convolution, Lattice, bump
-from model.geometry import euler_matrix
+from model.geometry import euler_matrix, unit
 from model.motion.canonical import mirrored
 from model.motion.motion import Motion
 from model.motion.resampling import resampled
@@ -35,7 +35,7 @@ class SnapshotNeurons:
         else:  # a flat recording shows one view, and the neurons of the others stay silent
             recorded = lattice.phi[..., None, None] % np.pi == 0  # (views, 1, 1, 1)
             seen = np.where(recorded, postures, np.nan)
-        pictures = _unit(np.nan_to_num(picture(seen)))  # (views, snapshots, pixels)
+        pictures = unit(np.nan_to_num(picture(seen)))  # (views, snapshots, pixels)
         self.pictures = pictures.reshape(lattice.views * lattice.snapshots, -1)
         self.tune(settings)
 
@@ -49,7 +49,7 @@ class SnapshotNeurons:
         flat = dots[np.isfinite(dots[:, 0]), :2]
         if len(flat) < FEWEST_DOTS:
             return np.zeros(self.lattice.shape, np.float32)
-        return (self.pictures @ _unit(picture(flat))).reshape(self.lattice.shape)
+        return (self.pictures @ unit(picture(flat))).reshape(self.lattice.shape)
 
     def rates(self, dots: Array) -> Array:
         """(views, snapshots): r, from 0 to 1.
@@ -90,7 +90,3 @@ def picture(dots: Array) -> Array:
     # The constant keeps the far tails from becoming subnormal numbers, which are slow to multiply.
     retina = up.mT @ across + 1e-9  # (..., rows, columns)
     return retina.reshape(*dots.shape[:-2], -1).astype(np.float32)
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / (np.sqrt((vectors**2).sum(axis=-1, keepdims=True)) + 1e-9)

@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from model.arrays import Array
 from model.errors import GestaltError
+from model.geometry import unit
 from model.gestalt.body.variation import varied
 from model.gestalt.codes import Codes
 from model.gestalt.competition import compete
@@ -126,8 +127,8 @@ class Misperceptions:
         anywhere = self.rng.integers(joints, size=shape)
         joint = np.where(self._chance(0.7, *shape), self.rng.choice(self.tips, shape), anywhere)
         each = np.arange(count)[:, None]
-        outward = _unit(body[each, joint] - body[each, self.parents[joint]])
-        direction = _unit(1.5 * outward * self._uniform(*shape, 1) + 0.7 * self._normal(*shape, 3))
+        outward = unit(body[each, joint] - body[each, self.parents[joint]])
+        direction = unit(1.5 * outward * self._uniform(*shape, 1) + 0.7 * self._normal(*shape, 3))
         return body[each, joint] + direction * self.rng.uniform(*NEIGHBOUR_CM, (*shape, 1)).astype(np.float32)
 
     def _crossed(self, body: Array) -> Array:
@@ -159,7 +160,3 @@ class Misperceptions:
 
     def _chance(self, probability: Array | float, *shape: int) -> Array:
         return self._uniform(*shape) < probability
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)

@@ -51,6 +51,7 @@ class Workspace(QWidget):
         super().__init__()
         self.session = session
         self.pages: dict[str, Page] = {}
+        self._preset: Preset | None = None
         self._controls: dict[str, QWidget] = {}
         self.sidebar, self.stack = Sidebar(session, adding), QStackedWidget()
         self.lesson, self.message = Banner(), Banner()
@@ -83,7 +84,8 @@ class Workspace(QWidget):
 
     def show_preset(self, preset: Preset | None) -> None:
         self.preset.setCurrentIndex(self.preset.findText(preset.title) if preset else -1)
-        self.lesson.say(preset.lesson if preset and preset.page == self.wanted_page else "")
+        self._preset = preset
+        self._show_lesson()
 
     def stir(self) -> None:
         """Keeps the timer going for a moment, also while the run is paused."""
@@ -137,7 +139,12 @@ class Workspace(QWidget):
         if self._wanted_sections is not None:
             self.sidebar.reveal(self._wanted_sections)
         self.session.follow(*self.page.followers)
+        self._show_lesson()
         self.stir()
+
+    def _show_lesson(self) -> None:
+        preset = self._preset
+        self.lesson.say(preset.lesson if preset and preset.page == self.wanted_page else self.page.lesson)
 
     def _show_answer(self) -> None:
         """Brings the next picture forward, but a drag must not double the number of pictures."""

@@ -1,10 +1,19 @@
 """What a page of the main window is."""
 
-from PySide6.QtWidgets import QWidget
+from typing import Protocol
+
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from app.run_update import RunUpdate
 from app.session import Session
 from model.arrays import Array
+
+
+class Plots(Protocol):
+    @property
+    def board(self) -> QGraphicsView: ...
+
+    def deleteLater(self) -> None: ...
 
 
 class Page(QWidget):
@@ -14,6 +23,7 @@ class Page(QWidget):
     """
 
     title = ""
+    lesson = ""  # what to watch, where no preset says it
     followers: tuple[str, ...] = ()  # the models that the run steps while this page shows
 
     def __init__(self, session: Session) -> None:
@@ -31,6 +41,10 @@ class Page(QWidget):
     def table(self) -> dict[str, Array]:
         """Every series that the page plots, by name."""
         return self.session.history.table()
+
+    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+        """Built and drawn anew, in the colours that `theme()` now gives."""
+        raise NotImplementedError
 
     def views(self) -> dict[str, QWidget]:
         """The parts that can be saved as pictures, by name."""

@@ -40,6 +40,8 @@ def make_plot(title: str, x: str = "", y: str = "", tip: str = "", **options: ob
         axis.enableAutoSIPrefix(False)
         if label:
             axis.setLabel(label, color=theme().muted, **{"font-size": f"{small_font().pointSizeF():.0f}pt"})
+    if x:
+        plot.getAxis("bottom").setHeight(3 * small_font().pointSizeF() + 10)
     return plot
 
 

@@ -12,10 +12,11 @@ from model.field.idealised import phase, seen_snapshots, seen_views, shading
 from model.field.lattice import Lattice
 from model.field.rivalry import FAINTEST, NEITHER, readings, winner
 from model.field.snapshots import SnapshotNeurons
+from model.field.upright import upright_turn
 from model.motion.cycle import cycle_of
 from model.motion.files import load_clip
 from model.motion.motion import Motion
-from model.observers.interface import Percept
+from model.observers.interface import BODY_SEEN, Percept
 from model.settings.field import FieldSettings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
@@ -31,6 +32,7 @@ KEPT_TIMES = 2000
 class FieldState:
     u: Array  # (views, snapshots); one view in the 1D field
     s: Array  # (views, snapshots) the input
+    turn: Array  # (dims, dims) by which the dots were stood upright
     cycle: float  # s: of the recording that the snapshot neurons learned
     shown: float  # the snapshot θ of the idealised input
     winner: int  # NEITHER, TOWARD or AWAY
@@ -52,6 +54,7 @@ class FieldFollower:
         self.winner = NEITHER
         self.history = np.zeros((0, 2))
         self._shown = 0.0
+        self._upright: Array | None = None  # the turn, since the observer last saw a body
         self.dominance_times: tuple[float, ...] = ()
         self._switched: float | None = None
         self._learn(settings.field)
@@ -59,22 +62,31 @@ class FieldFollower:
         self._tune(settings.field)
 
     def step(self, dots: Dots, percept: Percept | None, settings: RunSettings) -> FieldState:
-        """The percept is not used: snapshot neurons need no binding."""
+        """Of the percept, only the body's tilt is used: snapshot neurons need no binding."""
         own = settings.field
         if own is not self.field.settings and own != self.field.settings:
             self._change(own)
+        turn = self._turn(dots, percept, own)
         if own.drive == "dots":
-            self._watch(dots)
+            self._watch(dots.position @ turn.T, float(dots.seconds))
         else:
             self._idealise(float(dots.seconds), settings)
         u, s = self.field.u[0].copy(), self.field.s[0]
-        return FieldState(u, s, self.cycle, self._shown, self.winner, self.history, self.dominance_times)
+        return FieldState(
+            u, s, turn, self.cycle, self._shown, self.winner, self.history, self.dominance_times
+        )
 
-    def _watch(self, dots: Dots) -> None:
-        before, rates = self._rates, self.neurons.rates(dots.position) * self._shading
+    def _turn(self, dots: Dots, percept: Percept | None, settings: FieldSettings) -> Array:
+        dims = dots.position.shape[-1]
+        if percept and dims == 3 and percept.confidence >= BODY_SEEN:
+            self._upright = upright_turn(percept.perspective.rotation, bool(dots.flat))
+        return self._upright if settings.upright and self._upright is not None else np.eye(dims)
+
+    def _watch(self, dots: Array, seconds: float) -> None:
+        before, rates = self._rates, self.neurons.rates(dots) * self._shading
         self._rates = rates if self.field.lattice.views > 1 else rates.max(axis=0, keepdims=True)
         change = self._rates - before
-        for share in self.clock.through(float(dots.seconds)):
+        for share in self.clock.through(seconds):
             self._tick(before + share * change)
 
     def _idealise(self, seconds: float, settings: RunSettings) -> None:

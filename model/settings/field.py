@@ -15,6 +15,12 @@ class FieldSettings(Settings):
         "at the azimuth of the y rotation and at its mirror twin.",
         label="Input",
     )
+    upright: bool = setting(
+        True,
+        "Takes out the tilt that the observer finds, since the snapshot neurons know upright bodies only. "
+        "Off shows the field's own inversion effect.",
+        label="Stand the dots upright",
+    )
     learned_from: Literal["loaded motion", "built-in walk"] = setting(
         "loaded motion", "The recording of which the snapshot neurons learn one cycle."
     )

@@ -6,25 +6,25 @@ from model.settings.base import Settings, setting
 class PatternSettings(Settings):
     threshold: float = setting(
         0.8,
-        "The free neuron's net input. A motion that matches no pattern better than this becomes a new one.",
+        "θ, the free neuron's net input. A motion that matches no pattern better becomes a new one.",
         0.3,
         0.97,
-        label="Threshold θ",
+        label="Match needed",
     )
     margin: float = setting(
         0.03,
-        "A match of θ + b still recruits with probability ε. The noise is γ = b·tan(επ)/2.",
+        "b: a match of θ + b still recruits with probability ε. The noise is γ = b·tan(επ)/2.",
         0.005,
         0.2,
-        label="Margin b",
+        label="Margin of doubt",
         log=True,
     )
     chance: float = setting(
         0.001,
-        "The probability, in each step, that a match of θ + b still recruits. The noise is γ = b·tan(επ)/2.",
+        "ε: how likely a match of θ + b still recruits, in each step. The noise is γ = b·tan(επ)/2.",
         0.0001,
         0.2,
-        label="Chance ε",
+        label="Chance of a double",
         log=True,
     )
     input: bool = setting(True, "Off leaves noise and lateral input to replay what was learned.")

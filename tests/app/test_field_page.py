@@ -86,10 +86,34 @@ def test_a_slow_analysis_holds_up_neither_steps_nor_pictures(window, until, page
     assert asked == [5.0, 7.0]
 
 
-def test_from_the_tilted_start_the_page_says_what_the_field_needs(window, until):
+def test_from_the_tilted_start_a_pulse_travels_unless_the_dots_are_left_tilted(window, until):
+    window.session.set_pace(4.0, slow_start=False)
     window.show_page("Neural field")
     until(lambda: window.workspace.page_title == "Neural field")
-    status = window.workspace.page.status
-    until(lambda: "upright bodies only" in status.text)
-    window.session.change({"stimulus.rotation_x": 0, "stimulus.rotation_z": 0})
-    until(lambda: "sees the body" in status.text)
+    page = window.workspace.page
+    assert window.workspace.lesson.label.text().startswith("Watch a pulse")
+    until(lambda: page.latest and len(field_state(page).history) >= 40)
+    upright = field_state(page).history[-20:].sum(axis=1)
+    assert upright.min() > 0.05 and "sees the body" in page.status.text
+
+    control(window, "field.upright").click()
+    until(lambda: not page.latest.settings.field.upright)
+    samples = len(field_state(page).history)
+    until(lambda: len(field_state(page).history) >= samples + 30)
+    assert field_state(page).history[-20:].sum(axis=1).mean() < upright.mean() / 3
+
+
+def test_the_legend_and_the_scale_say_what_is_drawn(window, until, page):
+    def keys():
+        return [key.text for key in page.activity.legend.keys]
+
+    until(lambda: "rest" in page.activity.scale.ticks)
+    assert keys() == ["firing", "input"]
+    darkest, brightest = page.activity.image.getLevels()
+    assert darkest + page.activity.scale.ticks["0"] * (brightest - darkest) == pytest.approx(0, abs=0.05)
+    bar = page.board.mapFromScene(page.activity.scale.sceneBoundingRect()).boundingRect()
+    assert len(where(page.board.grab(bar).toImage(), theme().accent)) > 20
+
+    window.session.change({"field.dimensions": "1D", "field.drive": "idealised"})
+    until(lambda: keys() == ["potential", "input", "firing", "predicted edge"])
+    assert not page.activity.scale.isVisible()

@@ -29,7 +29,7 @@ def test_patterns_appear_turn_the_view_replay_and_are_forgotten(qtbot, window, u
     count = len(page.state.numbers)
     assert count >= 6
     assert len(where(page.board.grab().toImage(), theme().accent)) > 200  # the halo and the winners
-    assert page.charts.matrix.image.shape == (count, count)
+    assert page.charts.matrix.values.shape == (count, count)
     assert len(page.table()["after pattern 1"]) == count
 
     untick(qtbot, window, "patterns.learning")

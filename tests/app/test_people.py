@@ -14,7 +14,7 @@ from tests.app.test_window import JACK, LEFT, WALK, answer_dialog, control, wher
 
 def until_two_bodies(window, until):
     page = window.workspace.page
-    until(lambda: page.heatmap.chart and len(page.heatmap.chart.bodies.get("search", ())) == 2)
+    until(lambda: page.heatmap.chart and len(page.heatmap.chart.table.bodies.get("search", ())) == 2)
     until(lambda: len(page.stage.canvas.scene.bodies) == 2)
     window.session.play(False)
     return page
@@ -35,7 +35,7 @@ def test_a_person_is_added_with_no_reset_and_a_click_chooses_whose_errors_are_pl
     until(lambda: window.workspace.transport.status.text.startswith("2 bodies · body 2: 15 of 15 joints"))
 
     chart = page.heatmap.chart
-    grid, block = chart.grids["search"], chart.bodies["search"].index(0)
+    grid, block = chart.grids["search"], chart.table.bodies["search"].index(0)
     y = grid.top() + (block + 0.5) * grid.height() / 2
     qtbot.mouseClick(page.heatmap, LEFT, pos=QPoint(int(grid.center().x()), int(y)))
     assert window.session.settings.camera.body == 1
@@ -44,8 +44,8 @@ def test_a_person_is_added_with_no_reset_and_a_click_chooses_whose_errors_are_pl
 def test_the_preset_shows_two_blocks_on_the_diagonal(window, until):
     window.choose_preset("Two people meet")
     chart = until_two_bodies(window, until).heatmap.chart
-    assert (chart.matrices["search"].argmax(axis=1) == np.arange(30)).all()
-    assert not len(chart.wrong_cells("search"))
+    assert (chart.table.matrices["search"].argmax(axis=1) == np.arange(30)).all()
+    assert not len(chart.table.wrong_cells("search"))
 
 
 def test_files_that_were_recorded_together_open_as_one_scene(window, until, data):
@@ -66,7 +66,7 @@ def status(window):
 def test_a_chosen_body_that_is_not_there_gives_way_to_one_that_is(window, until):
     window.session.change({"observer.kind": "search", "observer.bodies": 3, "camera.body": 3})
     until(lambda: status(window).startswith("1 body · body 1: 15 of 15 joints"))
-    assert window.workspace.page.heatmap.chart.bodies == {"search": [0]}
+    assert window.workspace.page.heatmap.chart.table.bodies == {"search": [0]}
 
 
 def test_an_ordinary_file_after_a_group_is_one_body_again(window, until):

@@ -262,14 +262,14 @@ def test_pointing_at_a_cell_lights_up_its_joint(window, qtbot, until):
     assert "Dot: head" in page.heatmap.toolTip()
 
 
-def test_the_matrix_frames_wrong_choices_and_can_be_summed(window, until):
+def test_the_matrix_frames_wrong_choices_and_can_be_summed(window, qtbot, until):
     heatmap = window.workspace.page.heatmap
     window.session.change({"observer.kind": "gradient", "stimulus.inverted": True, "stimulus.distractors": 3})
     until(
         lambda: (
             heatmap.chart
             and "gradient" in heatmap.chart.grids
-            and len(heatmap.chart.wrong_cells("gradient")) > 3
+            and len(heatmap.chart.table.wrong_cells("gradient")) > 3
         )
     )
     assert len(where(heatmap.grab().toImage(), theme().wrong)) > 50
@@ -277,10 +277,24 @@ def test_the_matrix_frames_wrong_choices_and_can_be_summed(window, until):
     window.session.change({"observer.kind": "neural", "stimulus.inverted": False, "stimulus.distractors": 0})
     window.session.reset()
     until(lambda: not window.session.history.marks and window.session.history.steps > 150)
+    qtbot.mouseMove(window.windowHandle(), window.rect().center())
+    until(heatmap.summing.isHidden)
+    qtbot.mouseMove(window.windowHandle(), heatmap.mapTo(window, heatmap.rect().center()))
+    until(heatmap.summing.isVisible)
     heatmap.summing.click()
-    until(lambda: heatmap.chart.summed)
-    shares = heatmap.chart.matrices["neural"]
+    until(lambda: heatmap.chart.table.summed)
+    shares = heatmap.chart.table.matrices["neural"]
     assert shares.diagonal().min() > 0.8 and shares.diagonal().max() < 1  # the first steps chose nothing
+
+
+def test_in_a_mask_the_joints_keep_room_for_their_names_and_pointing_finds_the_right_dot(window, until):
+    heatmap = window.workspace.page.heatmap
+    window.session.change({"stimulus.distractors": 30})
+    until(lambda: heatmap.chart and len(heatmap.chart.table.labels) == 45)
+    chart = heatmap.chart
+    assert chart.columns("neural", 0, 15).width() > chart.grids["neural"].width() / 2
+    for column in range(45):
+        assert chart.cell_at(chart.cell("neural", 3, column).center()) == ("neural", 3, column)
 
 
 def test_layout_and_colours_are_remembered(window, qtbot):
@@ -323,4 +337,4 @@ def test_no_choice_is_framed_as_wrong_where_no_body_is_seen(window, until):
     until(lambda: window.preset and window.session.history.steps > 20)
     until(lambda: window.workspace.transport.status.text.startswith("no body seen"))
     window.session.play(False)
-    assert not len(window.workspace.page.heatmap.chart.wrong_cells("search"))
+    assert not len(window.workspace.page.heatmap.chart.table.wrong_cells("search"))

@@ -7,17 +7,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from app.theme import theme
-from app.views.diagrams import Caption
+from app.views.diagrams import Caption, PlotLegend, PlotScale
+from app.views.legend import Key
 from app.views.plots import make_plot
 from model.arrays import Array
 from model.field.follower import FieldState
 
 TIP = (
-    "The potential u of each neuron, shaded against the field's median: "
-    "τ du/dt = −u − h + w ∗ H(u) + s + noise − adaptation. "
-    "The solid line encloses the active region, where u is above 0, and the dotted line marks the input. "
-    "With the idealised input, the dashed line is the edge that the stability analysis predicts."
+    "Each point is a neuron, tuned to one posture (the snapshot θ) seen from one side (the view φ). "
+    "Its colour is its potential u, in arbitrary units, and it fires above 0: "
+    "τ du/dt = −u − h + w ∗ H(u) + s + noise − adaptation, with the input s. "
+    "For the idealised input, the stability analysis predicts the edge of the firing region."
 )
+FLOOR = 0.7  # how far the colours reach below the resting level, as a share of their reach above it
 BRIGHTEST = 1.0
 CONTRAST = 2.5  # an exponent that keeps the resting field faint, with its noise still visible
 
@@ -30,9 +32,10 @@ class SmoothImage(pg.ImageItem):
 
 class Activity:
     def __init__(self) -> None:
-        self.plot = make_plot("Field", "Snapshot θ (° of the cycle)", "View φ (°)", TIP)
+        self.plot = make_plot("The field of neurons", "Posture (° of the movement's cycle)", "View (°)", TIP)
         heat = theme().heat[(255 * np.linspace(0, 1, 256) ** CONTRAST).astype(int)]
         self.image = SmoothImage(axisOrder="row-major", lut=heat)
+        self.legend, self.scale = PlotLegend(self.plot), PlotScale(self.plot, "Potential (a.u.)", heat, {})
         self.zero = pg.InfiniteLine(angle=0, pen=theme().grid)
         self.fill = pg.PlotCurveItem(pen=None, brush=theme().accent, fillLevel=0)
         self.input, self.predicted, self.outline = (
@@ -45,7 +48,9 @@ class Activity:
         )
         for item in (self.image, self.zero, self.fill, self.input, self.predicted, self.outline):
             self.plot.addItem(item)
-        self.halves = [Caption(self.plot, 30, view, text) for view, text in ((0, "toward"), (180, "away"))]
+        self.halves = [
+            Caption(self.plot, 45, view, text) for view, text in ((0, "toward you"), (180, "away from you"))
+        ]
         for caption in self.halves:
             caption.setColor(theme().text)
         self.plot.setXRange(0, 360, padding=0)
@@ -60,7 +65,9 @@ class Activity:
         if views > 1:
             # A pulse inhibits all else. On a fixed scale, the picture would flash whenever one came or went.
             rest = min(float(np.median(u)), 0)
-            self.image.setImage(u, levels=(rest - 0.7 * (BRIGHTEST - rest), BRIGHTEST))
+            darkest = rest - FLOOR * (BRIGHTEST - rest)
+            self.image.setImage(u, levels=(darkest, BRIGHTEST))
+            self.scale.show_ticks(_ticks(darkest, rest))
             self.outline.setData(*_contour(theta, phi, u, 0))
             self.input.setData(*_contour(theta, phi, s, max(s.max() / 2, 0.1)))
         else:
@@ -70,22 +77,44 @@ class Activity:
         self.predicted.setVisible(predicted is not None)
         if predicted is not None:
             self.predicted.setData(*(_closed(predicted) if views > 1 else _upright(predicted[:, 1])))
+        self.legend.show_keys(_keys(views > 1, predicted is not None))
         if views != self._views:
             self._arrange(views, snapshots)
 
     def _arrange(self, views: int, snapshots: int) -> None:
         self._views, axis, planar = views, self.plot.getAxis("left"), views > 1
+        self.scale.setVisible(planar)
         self.image.setVisible(planar)
         for item in self.halves:
             item.setVisible(planar)
         for item in (self.zero, self.fill):
             item.setVisible(not planar)
-        axis.setLabel("View φ (°)" if planar else "Potential u, input s", **axis.labelStyle)
+        axis.setLabel("View (°)" if planar else "Potential and input (a.u.)", **axis.labelStyle)
         axis.setTicks([[(tick, str(tick)) for tick in (range(-45, 270, 45) if planar else range(-4, 3))]])
         self.plot.setYRange(*((-90, 270) if planar else (-4.9, 2.9)), padding=0)
         if planar:
             width, height = 360 / snapshots, 360 / views
             self.image.setRect(QRectF(-width / 2, -90 - height / 2, 360 + width, 360 + height))
+
+
+def _keys(planar: bool, predicted: bool) -> list[Key]:
+    colours = theme()
+    keys = [
+        Key("line", colours.text, "firing" if planar else "potential"),
+        Key("dotted", colours.text, "input"),
+    ]
+    if not planar:
+        keys.append(Key("bar", colours.accent, "firing"))
+    if predicted:
+        keys.append(Key("dashed", colours.series[3], "predicted edge"))
+    return keys
+
+
+def _ticks(darkest: float, rest: float) -> dict[str, float]:
+    levels = {f"{BRIGHTEST:g}": BRIGHTEST, "0": 0, "rest": rest}
+    if rest > -0.2:  # their names would collide
+        del levels["rest"]
+    return {name: round((level - darkest) / (BRIGHTEST - darkest), 2) for name, level in levels.items()}
 
 
 def _unrolled(values: Array) -> Array:

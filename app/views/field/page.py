@@ -12,7 +12,7 @@ from app.views.field.activity import Activity
 from app.views.field.readings import NAMES, Readings
 from app.views.field.rivalry import Rivalry
 from app.views.field.stability import Analyst, Roots, verdict
-from app.views.page import Page
+from app.views.page import Page, Plots
 from app.views.plots import make_board
 from model.arrays import Array
 from model.field.follower import SAMPLE, FieldState, at_rest
@@ -21,26 +21,34 @@ from model.field.stability import analysed_settings
 from model.settings.run import RunSettings
 
 SECTIONS = {  # title: whether it is open at first, and its settings
-    "Neural field": (True, "dimensions drive learned_from play cycle noise bias"),
+    "Neural field": (True, "dimensions drive upright learned_from play cycle noise bias"),
     "Adaptation": (False, "fatigue input_fatigue rate_fatigue fatigue_tau spike_adaptation pooling"),
     "Kernel and input": (False, "excitation inhibition asymmetry threshold tau strength"),
 }
-UPRIGHT_DEGREES = 15
-ONLY_FOR = {"field.learned_from": "dots", "field.play": "idealised", "field.cycle": "idealised"}
+ONLY_FOR = {
+    "field.upright": "dots",
+    "field.learned_from": "dots",
+    "field.play": "idealised",
+    "field.cycle": "idealised",
+}
 
 
 class FieldPage(Page):
     title = "Neural field"
     followers = ("field",)
+    lesson = (
+        "Watch a pulse of firing travel through the postures as the body moves: "
+        "the field gets the dots without depth, so two views fit them, and only one can win."
+    )
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, analyst: Analyst | None = None) -> None:
         super().__init__(session)
         self.activity, self.readings, self.rivalry, self.roots = Activity(), Readings(), Rivalry(), Roots()
-        self.analyst, self.status, self.board = Analyst(session.tasks), ElidedLabel(), make_board()
+        self.analyst, self.status, self.board = analyst or Analyst(session.tasks), ElidedLabel(), make_board()
         self.latest: RunUpdate | None = None
         self.analyst.answered.connect(self._redraw)
-        add_row(self.board, {self.activity.plot: 1, self.readings.plot: 1}, 3)
-        add_row(self.board, {self.rivalry.course: 2, self.rivalry.histogram: 1, self.roots.plot: 1}, 2)
+        add_row(self.board, {self.activity.plot: 5, self.readings.plot: 4}, 3)
+        add_row(self.board, {self.rivalry.course: 5, self.rivalry.histogram: 4, self.roots.plot: 4}, 2)
         layout = packed(QVBoxLayout(self), 4)
         layout.addWidget(self.board, 1)
         layout.addWidget(self.status)
@@ -62,7 +70,12 @@ class FieldPage(Page):
         self.readings.draw(latest)
         self.rivalry.draw(state)
         self.roots.draw(self.analyst)
-        self.status.show_text(f"{_seeing(state, latest.settings)} · {verdict(self.analyst)}")
+        self.status.show_text(f"{_seeing(state, latest)} · {verdict(self.analyst)}")
+
+    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+        copy = FieldPage(self.session, self.analyst)
+        copy.draw(latest)
+        return copy
 
     def table(self) -> dict[str, Array]:
         if self.latest is None:
@@ -105,11 +118,11 @@ class FieldPage(Page):
             self.draw(self.latest)
 
 
-def _seeing(state: FieldState, settings: RunSettings) -> str:
-    tilt = max(abs(settings.stimulus.rotation_x), abs(settings.stimulus.rotation_z))
-    if settings.field.drive == "dots" and tilt > UPRIGHT_DEGREES:
-        return "The field knows upright bodies only: set Rotation x and z to 0"
+def _seeing(state: FieldState, latest: RunUpdate) -> str:
     if at_rest(state.history):
+        crowded = latest.snapshot.dots.visible.sum() > len(latest.info.points)
+        if crowded and latest.settings.field.drive == "dots":
+            return "The field is at rest: it cannot pick a body out of other dots"
         return "The field is at rest"
     if state.winner in NAMES:
         return f"The field sees the body facing {NAMES[state.winner]}"

@@ -2,8 +2,11 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from app.theme import theme
+from app.views.diagrams import PlotLegend
+from app.views.legend import Key
 from app.views.plots import make_plot
 from model.field.follower import HISTORY, SAMPLE, FieldState
 
@@ -15,18 +18,20 @@ HEIGHTS = (0.5, 1, 2, 5, 20, 100, 1000)
 class Rivalry:
     def __init__(self) -> None:
         self.course = make_plot(
-            _course_title(True),
+            "",
             "Time (s)",
-            "Activity",
-            "The motion-pattern neurons sum the field over all snapshots of a view. A reading takes over "
-            "once its neurons are twice as active as its rival's.",
+            "Activity (a.u.)",
+            "The motion-pattern neurons z sum the field over all postures of a view, in arbitrary units. "
+            "A reading takes over once its neurons are twice as active as its rival's.",
         )
         self.histogram = make_plot(
-            "Dominance",
+            "How long a view lasts",
             "Time between switches (s)",
             "Count",
-            "Counted since the field's settings last changed.",
+            "The dominance times, counted since the field's settings last changed.",
         )
+        self.course_legend, self.histogram_legend = PlotLegend(self.course), PlotLegend(self.histogram)
+        self.mean = pg.InfiniteLine(pen=pg.mkPen(theme().text, style=Qt.PenStyle.DashLine))
         self.curves = [pg.PlotCurveItem(pen=colour, antialias=True) for colour in theme().series[:2]]
         self.bars = pg.BarGraphItem(x=[], height=[], width=1, brush=theme().muted, pen=theme().background)
         for curve in self.curves:
@@ -34,14 +39,19 @@ class Rivalry:
         self.course.setXRange(-HISTORY, 0.5, padding=0)
         self.course.getAxis("left").setWidth(46)
         self.histogram.addItem(self.bars)
+        self.histogram.addItem(self.mean)
         self._history: object = None
         self._times: tuple[float, ...] | None = None
-        self._rivals = True
+        self._rivals: bool | None = None
 
     def draw(self, state: FieldState) -> None:
         if (rivals := len(state.u) > 1) != self._rivals:
             self._rivals = rivals
-            self.course.titleLabel.setText(_course_title(rivals))
+            self.course.titleLabel.setText("Which view is winning" if rivals else "Response to the movement")
+            names = ("toward you", "away from you") if rivals else ("motion-pattern neuron",)
+            self.course_legend.show_keys(
+                [Key("line", *key) for key in zip(theme().series, names, strict=False)]
+            )
             self.curves[1].setVisible(rivals)
         if state.history is not self._history:
             self._history = state.history
@@ -59,14 +69,13 @@ class Rivalry:
         self.bars.setOpts(x=edges[:-1] + span / BINS / 2, width=span / BINS, height=counts)
         self.histogram.setRange(xRange=(0, 1.08 * span), yRange=(0, 1.1 * top), padding=0)
         self.histogram.getAxis("left").setTicks([[(tick, str(tick)) for tick in (0, top // 2, top)]])
-        self.histogram.titleLabel.setText(f"Dominance: mean {np.mean(times):.1f} s" if times else "Dominance")
+        self.mean.setVisible(bool(times))
+        keys = [Key("bar", theme().muted, "spells of one view" if times else "spells of one view: none yet")]
+        if times:
+            self.mean.setValue(np.mean(times))
+            keys.append(Key("dashed", theme().text, f"mean {np.mean(times):.1f} s"))
+        self.histogram_legend.show_keys(keys)
 
 
 def _above(value: float, steps: tuple[float, ...]) -> float:
     return next((step for step in steps if step >= value), steps[-1])
-
-
-def _course_title(rivals: bool) -> str:
-    toward, away = theme().series[:2]
-    views = f'<b style="color: {toward}">toward</b> and <b style="color: {away}">away</b>'
-    return f"Competing views: {views}" if rivals else "Motion-pattern neuron"

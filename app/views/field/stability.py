@@ -8,13 +8,15 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from app.tasks import Task, Tasks
 from app.theme import theme
+from app.views.diagrams import PlotLegend
+from app.views.legend import Key
 from app.views.plots import make_plot
 from model.field.stability import Pulse, locked_pulse
 from model.settings.field import FieldSettings
 
 TIP = (
-    "The roots λ at which a small change of the pulse's edge grows as exp(λt). The pulse is stable if all "
-    "lie left of the dashed line. Rings are the approximation by the poster's equivalent kernel. "
+    "Each point is a root λ: a small disturbance of the pulse's edge grows as exp(λt). Re λ goes across, and "
+    "Im λ up. The pulse is stable if all lie left of 0. The poster estimates them by an equivalent kernel. "
     "The analysis is for the idealised input at the present cycle, without noise or firing-rate fatigue."
 )
 SHOWN_ROOTS = 8
@@ -51,7 +53,8 @@ class Analyst(QObject):
 
 class Roots:
     def __init__(self) -> None:
-        self.plot = make_plot("Stability", "Re λ (1/s)", "Im λ (1/s)", TIP)
+        self.plot = make_plot("Stability", "Growth of a disturbance (1/s)", "Oscillation (rad/s)", TIP)
+        self.legend = PlotLegend(self.plot)
         self.approximate = pg.ScatterPlotItem(pen=theme().muted, brush=None, size=9)
         self.roots = pg.ScatterPlotItem(pen=None, size=6)
         self.plot.addItem(pg.InfiniteLine(0, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine)))
@@ -70,6 +73,10 @@ class Roots:
         stable = pulse is not None and pulse.stable
         colour = theme().accent if stable else theme().wrong
         self.roots.setBrush(colour)
+        muted = theme().muted
+        self.legend.show_keys(
+            [Key("dot", colour, "exact"), Key("ring", muted, "estimated"), Key("dashed", muted, "limit")]
+        )
         self.plot.setRange(xRange=(-reach, 0.5 * reach), yRange=(-1.1 * reach, 1.1 * reach), padding=0)
         word = "stable" if stable else "unstable" if pulse else "no pulse"
         self.plot.titleLabel.setText(f'Stability: <b style="color: {colour}">{word}</b>')

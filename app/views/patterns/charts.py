@@ -2,31 +2,51 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 
 from app.theme import theme
+from app.views.diagrams import Matrix, PlotLegend, PlotScale
+from app.views.legend import Key
 from app.views.plots import make_plot
 from model.patterns.follower import HISTORY, PatternState
+
+SHARES = {"0": 0, "50%": 0.5, "100%": 1}
 
 
 class Charts:
     def __init__(self) -> None:
         self.transitions = make_plot(
-            "Transitions",
+            "Which pattern follows which",
             "Next pattern",
             "Last pattern",
-            "How often each pattern is the next other one to win. The lateral input from the last winner "
-            "is tanh(−2γ/tan(wπ)), for a probability w in each step.",
+            "How often each pattern is the next other one to win. The lateral input from the last winner k "
+            "to j is tanh(−2γ/tan(w<sub>kj</sub>π)), for a probability w<sub>kj</sub> in each step.",
         )
-        self.winners = make_plot("Winner", y="Pattern", tip="A learned cycle shows as a rising staircase.")
-        self.matches = make_plot(
-            "Match",
+        self.winners = make_plot(
+            "The winning pattern",
             "Time (s)",
-            "Cosine",
-            "The cosine between the input and the winning pattern. Below the dashed threshold θ, "
+            "Pattern",
+            "The pattern g with the greatest output. A learned cycle shows as a rising staircase.",
+        )
+        self.matches = make_plot(
+            "How well it matches the motion",
+            "Time (s)",
+            "Match (cosine)",
+            "The cosine between the input and the winning pattern, net<sub>g</sub>. Below the threshold θ, "
             "the free neuron wins and becomes a new pattern.",
         )
-        self.matrix = pg.ImageItem(axisOrder="row-major", lut=theme().heat)
+        self.matrix = Matrix()
+        self.scale = PlotScale(self.transitions, "Share of changes", theme().heat, SHARES)
+        self.legends = [
+            PlotLegend(self.winners, [Key("line", theme().accent, "winner: a staircase is a learned cycle")]),
+            PlotLegend(
+                self.matches,
+                [
+                    Key("line", theme().series[1], "match"),
+                    Key("dashed", theme().muted, "new pattern below this"),
+                ],
+            ),
+        ]
         self.winner = pg.PlotCurveItem(pen=pg.mkPen(theme().accent, width=3), connect="pairs")
         self.match = pg.PlotCurveItem(pen=pg.mkPen(theme().series[1]), connect="finite", antialias=True)
         self.threshold = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine))
@@ -37,7 +57,7 @@ class Charts:
         self.matches.addItem(self.threshold)
         self.matches.addItem(self.match)
         self.matches.setYRange(0.25, 1.05, padding=0)
-        self.matches.getAxis("left").setTickSpacing(0.2, 0.2)
+        self.matches.getAxis("left").setTicks([[(match, f"{match:g}") for match in (0.4, 0.6, 0.8, 1)]])
         for plot in (self.transitions, self.winners, self.matches):
             plot.getAxis("left").setWidth(44)
         for plot in (self.winners, self.matches):
@@ -47,7 +67,7 @@ class Charts:
     def draw(self, state: PatternState, threshold: float) -> None:
         count = max(len(state.numbers), 1)
         shares = state.successions if state.numbers else np.zeros((1, 1))
-        self.matrix.setImage(shares, levels=(0, 1))
+        self.matrix.show_values(shares)
         if count != self._count:
             self._fit(count)
         time, place, match = state.history.T
@@ -60,7 +80,6 @@ class Charts:
 
     def _fit(self, count: int) -> None:
         self._count, span = count, (0.5, count + 0.5)
-        self.matrix.setRect(QRectF(0.5, 0.5, count, count))
         self.transitions.setRange(xRange=span, yRange=span, padding=0)
         self.winners.setYRange(*span, padding=0)
         for plot, side, most in (

@@ -8,7 +8,7 @@ from app.controls.widgets import ElidedLabel, packed, quiet_button
 from app.run_update import RunUpdate
 from app.session import Session
 from app.views.diagrams import by_share
-from app.views.page import Page
+from app.views.page import Page, Plots
 from app.views.patterns.charts import Charts
 from app.views.patterns.ring import Ring
 from app.views.plots import make_board
@@ -22,6 +22,10 @@ CONTROLS = "input learning threshold margin chance turning"
 class PatternsPage(Page):
     title = "Patterns"
     followers = ("patterns",)
+    lesson = (
+        "Watch the network cut the movement into patterns: "
+        "each new stretch adds a small body to the ring, until the winner just goes round."
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -29,13 +33,13 @@ class PatternsPage(Page):
         self.state: PatternState | None = None
         self.board.addItem(self.ring.plot, 0, 0, rowspan=3)
         grid = self.board.ci.layout
-        shares = {self.charts.transitions: 7, self.charts.winners: 5, self.charts.matches: 5}
+        shares = {self.charts.transitions: 6, self.charts.winners: 5, self.charts.matches: 5}
         for row, (plot, share) in enumerate(shares.items()):
             self.board.addItem(plot, row, 1)
             grid.setRowStretchFactor(row, share)
         for plot in self.board.ci.items:
             by_share(plot)
-        for column, share in enumerate((4, 3)):
+        for column, share in enumerate((5, 4)):
             grid.setColumnStretchFactor(column, share)
         layout = packed(QVBoxLayout(self), 4)
         layout.addWidget(self.board, 1)
@@ -53,6 +57,12 @@ class PatternsPage(Page):
         self.ring.draw(state, latest.info, bool(latest.snapshot.dots.flat))
         self.charts.draw(state, self.session.settings.patterns.threshold)
         self.status.show_text(_summary(state, latest.settings.patterns.learning))
+        self.status.setToolTip(f"The neurons' noise is γ = {state.gamma:.2g}")
+
+    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+        copy = PatternsPage(self.session)
+        copy.draw(latest)
+        return copy
 
     def table(self) -> dict[str, Array]:
         if self.state is None:
@@ -73,10 +83,4 @@ def _summary(state: PatternState, learning: bool) -> str:
     else:
         doing = "learning" if learning else "learning is off: rotate the dots, and the view turns them back"
     turned = degrees_between(state.view, np.eye(3))
-    parts = [
-        f"{count} pattern{'s' * (count != 1)}",
-        f"γ = {state.gamma:.2g}",
-        f"view turned by {turned:.0f}°",
-        doing,
-    ]
-    return " · ".join(parts)
+    return f"{count} pattern{'s' * (count != 1)} · view turned by {turned:.0f}° · {doing}"

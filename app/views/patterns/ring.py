@@ -5,7 +5,8 @@ import pyqtgraph as pg
 
 from app.run_info import RunInfo
 from app.theme import theme
-from app.views.diagrams import Caption, make_picture
+from app.views.diagrams import Caption, PlotLegend, make_picture
+from app.views.legend import Key, side_keys
 from app.views.skeleton import SkeletonItem, flatten
 from model.arrays import Array
 from model.patterns.follower import PatternState
@@ -21,7 +22,8 @@ MIDDLE_HEIGHT, GREATEST_HEIGHT = 0.7, 0.42
 
 class Ring:
     def __init__(self) -> None:
-        self.plot = make_picture("Patterns", TIP, (-1.32, 1.32), (-1.32, 1.32))
+        self.plot = make_picture("The learned patterns, in their order", TIP, (-1.32, 1.32), (-1.32, 1.32))
+        self.legend = PlotLegend(self.plot, [Key("ring", theme().accent, "winning now"), *side_keys(theme())])
         self.patterns, self.middle = SkeletonItem(1.5), SkeletonItem(2.5)
         self.halo = pg.PlotCurveItem(pen=pg.mkPen(theme().accent, width=2), antialias=True)
         for item in (self.halo, self.patterns, self.middle):

@@ -1,13 +1,17 @@
-"""The binding chart as a widget, with a switch to the confusion matrix."""
+"""The binding matrix as a widget, with a switch to the confusion matrix."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from app.controls.widgets import plain_tip, spoken
+from app.history import History
 from app.run_update import RunUpdate
 from app.theme import theme
-from app.views.perception.binding_chart import BindingChart
+from app.views.perception.binding_cells import paint_matrices
+from app.views.perception.binding_layout import BindingLayout
+from app.views.perception.binding_names import paint_names
+from app.views.perception.binding_table import BindingTable
 
 MEANING = (
     "How strongly each dot is bound to each joint, from 0 to 1. The observer gets the dots without names; "
@@ -28,32 +32,37 @@ class Heatmap(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(260, 170)
         self.summing = QCheckBox("Sum over the run", self)
+        self.summing.hide()  # few need it, so it waits for the pointer
         self.summing.setToolTip(plain_tip(SUMMING))
         self.summing.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.summing.toggled.connect(self._redraw)
-        self.chart: BindingChart | None = None
+        self.chart: BindingLayout | None = None
         self._latest: RunUpdate | None = None
         self._pointed: tuple[int, int] | None = None
-        self._layout: object = None
+        self._names: object = None  # all that they depend on
+
+    @property
+    def summed(self) -> History | None:
+        """The history, if its confusion matrix is shown."""
+        return self._latest.history if self._latest and self.summing.isChecked() else None
 
     def draw(self, latest: RunUpdate, chosen: int) -> None:
         self._latest = latest
-        history = latest.history if self.summing.isChecked() else None
-        chart = BindingChart(latest.snapshot, latest.info, QRectF(self.rect()), theme(), 1, chosen, history)
-        self.chart = chart
-        layout = (latest.info, chart.grids, chart.bodies, chart.labels.tolist(), chart.summed)
+        table = BindingTable(latest.snapshot, latest.info, chosen, self.summed)
+        self.chart = chart = BindingLayout(table, QRectF(self.rect()), 1)
+        names = (latest.info, chart.grids, table.bodies, table.labels.tolist(), table.summed)
         self.update(
-            chart.cells.adjusted(-1, -1, 1, 1).toAlignedRect() if layout == self._layout else self.rect()
+            chart.cells.adjusted(-1, -1, 1, 1).toAlignedRect() if names == self._names else self.rect()
         )
-        self._layout = layout
+        self._names = names
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme().background))
-            if self.chart:
-                self.chart.paint_cells(painter, self._pointed)
-                if not self.chart.cells.adjusted(-3, -3, 3, 3).contains(QRectF(event.rect())):
-                    self.chart.paint_names(painter)
+            if chart := self.chart:
+                paint_matrices(painter, chart, theme(), self._pointed)
+                if not chart.cells.adjusted(-3, -3, 3, 3).contains(QRectF(event.rect())):
+                    paint_names(painter, chart, theme(), "Confusion" if chart.table.summed else "Binding")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.summing.resize(self.summing.sizeHint().width(), 22)
@@ -65,25 +74,29 @@ class Heatmap(QWidget):
             self.setToolTip(plain_tip(MEANING))
             self._point(None)
             return
-        kind, row, column = cell
-        place, joint = chart.meaning_of(kind, row)
-        label, value = int(chart.labels[column]), chart.matrices[kind][row, column]
-        text = f"Joint: {spoken(chart.info.points[joint])}\nDot: {spoken(chart.info.labels[label])}"
-        amount = f"Chosen in {value:.1%} of the steps" if chart.summed else f"Strength: {value:.2f}"
+        (kind, row, column), table = cell, chart.table
+        place, joint = table.meaning_of(kind, row)
+        label, value = int(table.labels[column]), table.matrices[kind][row, column]
+        text = f"Joint: {spoken(table.info.points[joint])}\nDot: {spoken(table.info.labels[label])}"
+        amount = f"Chosen in {value:.1%} of the steps" if table.summed else f"Strength: {value:.2f}"
         self.setToolTip(plain_tip(f"{text}\n{amount}").replace("</p><p>", "<br>"))
         QToolTip.showText(event.globalPosition().toPoint(), self.toolTip(), self)
-        self._point((joint, label) if place == chart.attended[kind] else None)
+        self._point((joint, label) if place == table.attended[kind] else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.chart and (cell := self.chart.cell_at(event.position())):
-            self.body_chosen.emit(self.chart.meaning_of(*cell[:2])[0])
+            self.body_chosen.emit(self.chart.table.meaning_of(*cell[:2])[0])
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.summing.show()
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.summing.setVisible(self.summing.isChecked())
         self._point(None)
 
     def _redraw(self) -> None:
         if self._latest and self.chart:
-            self.draw(self._latest, self.chart.chosen)
+            self.draw(self._latest, self.chart.table.chosen)
 
     def _point(self, pointed: tuple[int, int] | None) -> None:
         if pointed != self._pointed:

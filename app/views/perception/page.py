@@ -9,7 +9,7 @@ from app.controls.widgets import packed
 from app.preferences import preferences
 from app.run_update import RunUpdate
 from app.session import Session
-from app.views.page import Page
+from app.views.page import Page, Plots
 from app.views.perception.codes import Codes
 from app.views.perception.heatmap import Heatmap
 from app.views.perception.timeline import Timeline
@@ -45,6 +45,12 @@ class PerceptionPage(Page):
         for view in (self.heatmap, self.timeline, self.codes):
             if view.isVisible():
                 view.draw(latest, self.session.settings.camera.body - 1)
+
+    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+        copy = Timeline()
+        copy.longest = self.timeline.longest
+        copy.draw(latest, self.session.settings.camera.body - 1)
+        return copy
 
     def views(self) -> dict[str, QWidget]:
         views = {"Scene": self.stage, "Binding": self.heatmap, "Plots": self.timeline, "Codes": self.codes}

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from app.history import History, Mark
 from app.theme import rgb, theme
+from app.views.colour_map import paint_cells
 from app.views.plots import density
 from app.views.stage.raster import paint_labels, pixel_font
 from app.views.stage.scene import LEFT, Label
@@ -19,6 +20,7 @@ from model.arrays import Array
 BINS = 150  # across the plot; each keeps its lowest and its highest value
 FEWEST_LANES = 5  # fewer are no wider
 LONGEST_NAME = 12  # letters, of a lane
+STRONGEST = 0.86  # share of its colour that a lane can have
 TEXT = 10  # pixels
 
 
@@ -63,17 +65,18 @@ class Traces(pg.GraphicsObject):
         exposed, width = option.exposedRect, self._bin()  # type: ignore[attr-defined]
         start = max(0, math.floor(exposed.left() / width) - 2) * width
         stop = min(math.ceil(exposed.right() / width) + 2, math.ceil(self._steps / width)) * width
-        marks = [mark.step for mark in self._marks if start <= mark.step <= stop]
-        if marks:
-            painter.setPen(pg.mkPen(theme().muted, width=density(painter), style=Qt.PenStyle.DotLine))
-            painter.drawLines([QLineF(step, self.area.top(), step, self.area.bottom()) for step in marks])
         if stop > start:
             bins = [
                 self.history.series(series.name, start, stop).reshape(-1, width) for series in self.series
             ]
             self._paint_series(painter, start, stop, bins)
-        box = painter.transform().mapRect(self.area)
-        painter.resetTransform()
+        marks = [mark.step for mark in self._marks if start <= mark.step <= stop]
+        if marks:
+            painter.setPen(pg.mkPen(theme().muted, width=density(painter), style=Qt.PenStyle.DotLine))
+            painter.drawLines([QLineF(step, self.area.top(), step, self.area.bottom()) for step in marks])
+        to_scene = self.sceneTransform()
+        box = to_scene.mapRect(self.area)
+        painter.setTransform(to_scene.inverted()[0], combine=True)
         paint_labels(painter, self._labels(box))
 
     def _bin(self) -> int:
@@ -125,14 +128,12 @@ class Lanes(Traces):
     def _paint_series(self, painter: QPainter, start: int, stop: int, bins: list[Array]) -> None:
         if not bins:
             return
-        pixels = np.empty((len(bins), len(bins[0]), 4), np.uint8)
-        pixels[..., :3] = 255 * np.array([rgb(series.colour) for series in self.series])[:, None]
-        pixels[..., 3] = 220 * np.clip(np.nan_to_num(np.fmax.reduce(bins, axis=2)), 0, 1)
-        image = QImage(
-            pixels[::-1].tobytes(), pixels.shape[1], len(pixels), QImage.Format.Format_RGBA8888
-        ).copy()
+        ground = np.array(rgb(theme().background))
+        full = np.array([rgb(series.colour) for series in self.series])[:, None]  # (lanes, 1, 3)
+        strength = STRONGEST * np.clip(np.nan_to_num(np.fmax.reduce(bins, axis=2)), 0, 1)  # (lanes, bins)
+        colours = np.rint(255 * (ground + strength[..., None] * (full - ground))).astype(np.uint8)
         height = self.area.height() * self._filled()
-        painter.drawImage(QRectF(start, self.area.bottom() - height, stop - start, height), image)
+        paint_cells(painter, QRectF(start, self.area.bottom() - height, stop - start, height), colours[::-1])
 
     def _filled(self) -> float:
         """The share of the height that the lanes take."""

@@ -3,13 +3,17 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
 from app.theme import theme
 from app.views.stage.scene import DASH_PERIOD, DASHED, RING, RING_WIDTH, Backdrop, Label, Scene
 
 REACH = 2000  # pixels that a label may extend from its anchor
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() in (QPaintEngine.Type.Pdf, QPaintEngine.Type.SVG)
 
 
 def paint_scene(painter: QPainter, scene: Scene) -> None:
@@ -26,11 +30,17 @@ def paint_scene(painter: QPainter, scene: Scene) -> None:
             painter.setPen(QPen(colour, radius * RING_WIDTH))
             painter.drawEllipse(QPointF(x0, y0), *[radius * (1 - RING_WIDTH / 2)] * 2)
             continue
+        if (x0, y0) == (x1, y1):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(x0, y0), radius, radius)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            continue
         pen = QPen(colour, 2 * radius, c=Qt.PenCapStyle.RoundCap)
         if style == DASHED:
             pen.setDashPattern([0.5, (DASH_PERIOD - 1) / 2])
         painter.setPen(pen)
-        painter.drawLine(QLineF(x0, y0, x1 + 0.01, y1))  # Qt draws no line of no length
+        painter.drawLine(QLineF(x0, y0, x1, y1))
     painter.restore()
     paint_labels(painter, scene.labels)
 

@@ -30,7 +30,8 @@ def read_bare(text: Text, settings: ClipSettings) -> Capture:
     line, delimiter = _first_row(text)
     table = rows(text, delimiter, line - 1)
     start = list(islice(table, OPENING_LINES))
-    width = max(index + 1 for _, cells in start for index, cell in enumerate(cells) if cell.strip())
+    filled = max(index + 1 for _, cells in start for index, cell in enumerate(cells) if cell.strip())
+    width = max(filled, min(len(cells) for _, cells in start))  # the last point may turn up late
     check_size(text.path, 1, width // 3, line)
     titles = text.above(line)
     if _is_pandas_header(start):
@@ -38,15 +39,17 @@ def read_bare(text: Text, settings: ClipSettings) -> Capture:
         if has_index and settings.skip_columns == "auto":
             settings = settings.changed({"skip_columns": "1"})
     elif titles and settings.dims == "auto":
-        _check_untitled(text, titles[-1], delimiter, width)
-    cells = read_cells(text, chain(start, table), width, list(range(width)), ragged=False)
+        _check_untitled(text, titles[-1], delimiter, filled)
+    cells = read_cells(text, chain(start, table), width, list(range(width)), fewest=filled)
+    used = np.flatnonzero(np.isfinite(cells.numbers).any(axis=0)).max(initial=filled - 1) + 1
+    values = cells.numbers[:, :used]
 
     if counts := next(filter(None, map(VANRIE.match, titles)), None):
-        capture = _vanrie(text, cells.numbers, int(counts[1]), int(counts[2]))
-    elif _is_data3d(text.path, cells.numbers, settings):
-        capture = _data3d(text, cells.numbers, cells.lines)
+        capture = _vanrie(text, values, int(counts[1]), int(counts[2]))
+    elif _is_data3d(text.path, values, settings):
+        capture = _data3d(text, values, cells.lines)
     else:
-        capture = _from_rows(text.path, cells.numbers, settings)
+        capture = _from_rows(text.path, values, settings, ends_empty=used < width)
     frames = len(capture.positions)
     lines = [cells.lines[frame * len(cells.lines) // frames] for frame in range(frames)]
     check_whole(text, capture.positions, capture.points, lines)
@@ -77,14 +80,14 @@ def read_npy(path: Path, settings: ClipSettings) -> Capture:
     return replace(capture, lines=range(1, len(capture.positions) + 1))
 
 
-def _from_rows(path: Path, values: Array, settings: ClipSettings) -> Capture:
+def _from_rows(path: Path, values: Array, settings: ClipSettings, ends_empty: bool = False) -> Capture:
     values = array_order.table_by_frames(path, values, settings)
     skipped = 0 if settings.skip_columns == "auto" else int(settings.skip_columns)
     if skipped > values.shape[1] - 2:
         raise FileError(path, f"skipping {skipped} of its {values.shape[1]} columns leaves no point")
     if frames := rows_as_frames(path, values[:, skipped:], settings.frame_rows):
         return Capture(*frames)
-    return as_points(path, values, settings)
+    return as_points(path, values, settings, ends_empty)
 
 
 def _from_points(path: Path, values: Array, settings: ClipSettings) -> Capture:

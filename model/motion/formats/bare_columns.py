@@ -21,15 +21,21 @@ from model.settings.source import ClipSettings
 
 MOST_LEADING = 2  # such as frame and time, or frame and subframe
 CLEARLY = 2  # times more rigid in one reading than in any other
+DOUBTFUL = 1.2  # times more rigid in 3D with columns left over, which a flat body hardly ever is
+FEW_FRAMES = 20  # in which a distance may be steady by chance
 
 Reading = tuple[int, int]  # leading columns, and coordinates of a point
 
 
-def as_points(path: Path, values: Array, settings: ClipSettings) -> Capture:
-    """(frames, columns) to points, with the times of a column that holds them."""
+def as_points(path: Path, values: Array, settings: ClipSettings, ends_empty: bool) -> Capture:
+    """(frames, columns) to points, with the times of a column that holds them.
+
+    If the file `ends_empty`, its rows have a last delimiter, or else a coordinate has been lost.
+    """
     if settings.skip_columns == "auto" and _ends_in_clock(values):
         values = np.roll(values, 1, axis=1)
-    leading, positions = _with_confidences(path, values, settings) or _coordinates(path, values, settings)
+    rated = _with_confidences(path, values, settings)
+    leading, positions = rated or _coordinates(path, values, settings, ends_empty)
     count = positions.shape[1]
     check_size(path, len(positions), count)
     clocks = [column for column in values.T[:leading] if not (np.diff(column) == 1).all()]
@@ -60,7 +66,7 @@ def _with_confidences(path: Path, values: Array, settings: ClipSettings) -> tupl
     return None
 
 
-def _coordinates(path: Path, values: Array, settings: ClipSettings) -> tuple[int, Array]:
+def _coordinates(path: Path, values: Array, settings: ClipSettings, ends_empty: bool) -> tuple[int, Array]:
     """The leading columns and the positions. Where several readings fit, the limbs must tell."""
     readings = _readings(path, values, settings)
     by_axis = settings.order.find("axis") < settings.order.find("point")
@@ -72,8 +78,34 @@ def _coordinates(path: Path, values: Array, settings: ClipSettings) -> tuple[int
     best, *others = np.argsort(slack, kind="stable")
     if others and not CLEARLY * slack[best] < slack[others[0]] < np.inf:
         raise _which(path, values.shape[1], readings, readings[best])
+    if settings.dims == "auto" and not by_axis:
+        _check_none_lost(path, values, readings[best], ends_empty)
     leading, dims = readings[best]
     return leading, _positions(values, leading, dims, by_axis)
+
+
+def _check_none_lost(path: Path, values: Array, reading: Reading, ends_empty: bool) -> None:
+    """With one column less or more, points in 3D may come out even in 2D, and the other way round."""
+    leading, dims = reading
+    width, other = values.shape[1], 5 - dims
+    rivals = [(skip, other) for skip in range(MOST_LEADING + 1)]
+    lacks_last_z = ends_empty and dims == 2 and (width - leading) % 3 == 2
+    if width - leading < (2 * other if lacks_last_z else 2 * BODY_POINTS):
+        return
+    own, *slack = _slacks(values, [reading, *rivals], False)
+    skip, _ = rivals[np.argmin(slack)]
+    margin = DOUBTFUL if dims == 2 and len(values) > FEW_FRAMES else 1.5 * CLEARLY
+    if lacks_last_z and own * DOUBTFUL > min(slack):
+        doubt = "its last column is empty, and may be the last z of points in 3D"
+    elif own > margin * min(slack):
+        doubt = f"its {width} columns fit {dims}D, but its points keep their distances better in {other}D"
+    else:
+        return
+    if skip and (width - skip) % other == 0:
+        advice = f"give --skip-columns {skip} --dims {other}, or else --dims {dims}"
+        raise Question(path, doubt, advice, {"skip_columns": str(skip), "dims": str(other)})
+    advice = f"see that each point has all its columns and no other follows, or give --dims {dims}"
+    raise Question(path, doubt, advice, {"dims": str(dims)})
 
 
 def _readings(path: Path, values: Array, settings: ClipSettings) -> list[Reading]:
@@ -110,9 +142,12 @@ def _which(path: Path, width: int, readings: list[Reading], likely: Reading) -> 
 
 
 def _positions(values: Array, leading: int, dims: int, by_axis: bool = False) -> Array:
+    """Without the last columns, if they make no whole point."""
+    count = (values.shape[1] - leading) // dims
+    coordinates = values[:, leading : leading + count * dims]
     if by_axis:
-        return values[:, leading:].reshape(len(values), dims, -1).mT
-    return values[:, leading:].reshape(len(values), -1, dims)
+        return coordinates.reshape(len(values), dims, count).mT
+    return coordinates.reshape(len(values), count, dims)
 
 
 def _is_even(column: Array) -> bool:

@@ -67,9 +67,9 @@ def read_cells(
     numeric: list[int],
     worded: Sequence[int] = (),
     *,
-    ragged: bool,
+    fewest: int,
 ) -> Cells:
-    """Rows that are `ragged` may leave off empty cells at their end."""
+    """A row may leave off empty cells at its end, down to the `fewest`."""
     points = len(numeric) // 4  # at least, since each may have a confidence
     if text.content.count("\n") > MAX_FRAMES:  # counting rows is far quicker than parsing them
         filled = sum(1 for _, line in text.lines(OPENING_LINES) if line.strip(",; \t"))
@@ -79,7 +79,7 @@ def read_cells(
     while block := list(islice(table, min(CELLS_AT_ONCE // width + 1, ROWS_AT_ONCE))):
         for line, cells in block:
             if len(cells) != width:
-                _fit(text, line, cells, width, ragged)
+                _fit(text, line, cells, width, fewest)
         blocks.append(parser.parse(block, numeric))
         for column, found in words.items():
             found += [cells[column].strip() for _, cells in block]
@@ -90,10 +90,10 @@ def read_cells(
     return Cells(np.concatenate(blocks), numeric, words, lines)
 
 
-def _fit(text: Text, line: int, cells: list[str], width: int, ragged: bool) -> None:
-    if len(cells) < width and line == text.unfinished_line:
+def _fit(text: Text, line: int, cells: list[str], width: int, fewest: int) -> None:
+    if len(cells) < (fewest or width) and line == text.unfinished_line:
         raise text.error(f"the file is cut short: the row has {len(cells)} of {width} cells", line)
-    if any(map(str.strip, cells[width:])) or (len(cells) < width and not ragged):
+    if any(map(str.strip, cells[width:])) or len(cells) < fewest:
         raise text.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
     cells += [""] * (width - len(cells))
 

@@ -53,7 +53,8 @@ def read_table(
 
     numeric = [*coordinates, *rated.values(), *clocks.numeric]
     worded = [*clocks.worded, *facts, *identities, *candidates]
-    cells = read_cells(text, chain([first], table.rows), width, numeric, worded, ragged=table.ragged)
+    fewest = 0 if table.ragged else width
+    cells = read_cells(text, chain([first], table.rows), width, numeric, worded, fewest=fewest)
     names = tuple(point.name for point in points)
     positions = cells.numbers[:, : len(coordinates)].reshape(-1, len(points), len(axes))
     check_whole(text, positions, [name or "the point" for name in names], cells.lines)
@@ -66,11 +67,12 @@ def read_table(
     if capture.positions.shape[1] == 1 and not clocks.columns:
         capture = _without_clock(text, capture, settings)
     names = tuple(name or text.path.stem for name in capture.points)
+    stated = _values(text, cells, facts)
     if table.is_plain and len(capture.positions) == len(positions):
-        capture = replace(capture, points=names, by_the_body=False)  # the numbers stay as written
+        # The numbers stay as written, unless a column `up` shows that they are in a laboratory's axes.
+        capture = replace(capture, points=names, by_the_body=stated.get("up") in UP_AXES)
     else:
         capture = replace(capture, points=marker_names(names))
-    stated = _values(text, cells, facts)
     unit = _unit(text, table, points) or stated.get("unit", "")
     if settings.unit == "auto" and not (spelling.length_cm(unit) or spelling.is_arbitrary(unit)):
         raise Question(

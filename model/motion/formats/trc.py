@@ -35,7 +35,7 @@ def read_trc(text: Text) -> Capture:
 
     width = 2 + 3 * len(points)
     table = _padded(table, 2 + 3 * len(names), width)
-    cells = read_cells(text, table, width, list(range(width)), ragged=delimiter != " ")
+    cells = read_cells(text, table, width, list(range(width)), fewest=width if delimiter == " " else 0)
     positions = cells.numbers[:, 2:].reshape(len(cells.lines), -1, 3)
     check_whole(text, positions, points, cells.lines)
     capture = Capture(points, positions, rate, cells.column(1), lines=cells.lines, unit_cm=unit_cm)

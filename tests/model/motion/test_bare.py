@@ -72,6 +72,32 @@ def test_columns_that_may_be_either_need_the_users_word(read, refusal):
     assert read("a.txt", text, dims="3").positions.shape == (40, 4, 3)
 
 
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda cells: [*cells[:-1], ""], "its last column is empty"),
+        (lambda cells: cells[:-1], "44 columns fit 2D, but its points keep their distances better in 3D"),
+        (lambda cells: [*cells, "1"], "46 columns fit 2D"),
+        (lambda cells: [cells[7], *cells], "give --skip-columns 1 --dims 3"),
+    ],
+)
+def test_a_column_less_or_more_does_not_flatten_a_body(refusal, walk, spoil, message):
+    lines = as_text(walk.select(JOINTS).positions).splitlines()
+    assert message in refusal("a.csv", "".join(",".join(spoil(line.split())) + "\n" for line in lines))
+
+
+def test_a_flat_body_may_end_its_rows_with_a_delimiter(read, walk):
+    flat = walk.select(JOINTS[2:]).positions[..., [2, 1]]  # 26 columns, and a 27th would make 3D
+    assert_allclose(read("a.csv", as_text(flat, ",").replace("\n", ",\n")).positions, flat, atol=1e-4)
+
+
+def test_the_last_point_may_be_hidden_for_long(read, walk):
+    positions = walk.select(JOINTS).positions
+    positions[:110, -1] = np.nan
+    text = as_text(positions, ",").replace("nan", "")
+    assert_allclose(read("a.csv", text).positions, positions, atol=1e-4)
+
+
 def test_files_beside_each_other_need_only_share_the_range(tmp_path):
     for name, frames in (("a.csv", 5), ("b.csv", 8)):
         (tmp_path / name).write_text("time,x,y\n" + "".join(f"{k / 50},{k},1\n" for k in range(frames)))

@@ -35,6 +35,7 @@ EXPORTS = {
     "motive": MOTIVE,
     "motive without its first line": MOTIVE.partition("\n")[2],
     "motive 1": MOTIVE.replace(",Type,", ",,").replace(",Name,", ",,").replace(",ID,", ",,"),
+    "motive with some labels": MOTIVE.replace(",Name,", ",,").replace(",ID,", ",,"),
     "motive 3, with parents": MOTIVE.replace(",,Rotation", ",Parent,Box\n,,Rotation"),
     "qualisys": QUALISYS,
     "qualisys with NULL": QUALISYS.replace("0.000", "NULL"),
@@ -123,6 +124,16 @@ def test_deeplabcut_is_flat_with_y_down_and_hides_unlikely_points(read, refusal)
     assert_allclose(motion.positions[1], [[301.5, -60.5], [np.nan] * 2])
     assert read("a.csv", DEEPLABCUT, least_confidence=0.4).visible.all()
     assert "give --rate" in refusal("a.csv", DEEPLABCUT, fallback_rate=0)
+
+
+@pytest.mark.parametrize("in_its_place", ["", ","])
+def test_deeplabcut_without_its_first_column_is_the_same(read, in_its_place):
+    several = DEEPLABCUT.replace("Toe", "Top").replace("bodyparts", "individuals,a,a,a,b,b,b\nbodyparts")
+    for text in (DEEPLABCUT, several):
+        whole = read("a.csv", text)
+        cut = read("b.csv", "\n".join(in_its_place + line.partition(",")[2] for line in text.splitlines()))
+        assert cut.points == whole.points
+        assert_allclose(cut.positions, whole.positions)
 
 
 def test_deeplabcut_with_several_animals(read):

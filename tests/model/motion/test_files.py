@@ -1,5 +1,6 @@
 import pickle
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -214,3 +215,10 @@ def test_a_real_file_without_header_or_skeleton(data):
         load_motion(path)
     motion = load_motion(path, ClipSettings(skeleton=str(skeleton)))
     assert_allclose(motion.positions, load_motion(data / "cmu" / "49_04.amc").positions)
+
+
+def test_a_table_in_a_laboratorys_axes_that_has_lost_its_unit_is_measured_by_the_body(tmp_path):
+    walk = load_clip(ClipSettings(file="walk", stop=20))
+    save_motion(path := tmp_path / "a.csv", replace(walk, unit_cm=0.1, up="z"))
+    path.write_text(path.read_text().replace(",unit,", ",").replace(",mm,", ","))
+    assert_allclose(load_motion(path).positions, walk.positions, atol=1e-5)

@@ -11,7 +11,11 @@ from model.motion.formats.table import read_table
 from model.motion.formats.text import Text
 from model.settings.source import ClipSettings
 
-SIGNATURE = re.compile(r'\W*coords"?\s*(?P<delimiter>[,;\t|])', re.IGNORECASE)
+# The row of the coordinates, whose label goes when people delete the column of frame numbers.
+SIGNATURE = re.compile(
+    r'\W*(coords|(x\W+y\W+likelihood\W+)*x(?=\W+y\W+likelihood\W*$))"?\s*(?P<delimiter>[,;\t|])',
+    re.IGNORECASE,
+)
 LEAST_LIKELIHOOD = 0.6  # DeepLabCut's own pcutoff
 
 
@@ -20,7 +24,7 @@ def read_deeplabcut(text: Text, delimiter: str, settings: ClipSettings) -> Captu
     table = rows(text, delimiter)
     above: list[list[str]] = []
     for row in table:
-        if row[1][0].strip().lower() == "coords":
+        if SIGNATURE.match(delimiter.join(row[1])):
             break
         above.append(row[1])
     else:
@@ -28,11 +32,18 @@ def read_deeplabcut(text: Text, delimiter: str, settings: ClipSettings) -> Captu
     if not above:
         return None
     line, axes = row
-    names = above[-1]
-    for owners in above:
-        if owners[0].strip().lower() == "individuals":
-            names = [f"{who}:{part}" for who, part in zip(owners, names, strict=False)]
-    header = [name or "other" for name in joined_header(names, ["frame", *axes[1:]])]
+    if axes[0].strip().lower() != "x":
+        axes[0] = "frame"
+    header = [name or "other" for name in joined_header(_names(above, axes), axes)]
     capture = read_table(text, Table(line, header, table), settings, LEAST_LIKELIHOOD)
     is_image = capture.positions.shape[2] == 2
     return replace(capture, up="-y" if is_image else None)
+
+
+def _names(above: list[list[str]], axes: list[str]) -> list[str]:
+    """The body parts. With several individuals, each has its owner in front."""
+    *others, parts = above
+    points = [part for part, axis in zip(parts, axes, strict=False) if axis.strip().lower() == "x"]
+    if others and (others[-1][0].strip().lower() == "individuals" or len(set(points)) < len(points)):
+        return [f"{who}:{part}" for who, part in zip(others[-1], parts, strict=False)]
+    return parts

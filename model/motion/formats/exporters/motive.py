@@ -67,7 +67,8 @@ def _head(text: Text, table: Iterator[Row]) -> dict[str, Row]:
             unlabelled.append((line, cells))
         if label == "frame":
             break
-    head = dict(zip(("type", "name"), unlabelled[:-1], strict=False)) | head
+    lacking = [label for label in ("type", "name") if label not in head]
+    head |= zip(lacking, unlabelled[:-1], strict=False)
     if not unlabelled or not {"type", "name", "frame"} <= head.keys():
         raise text.error("Motive's header lacks its rows for type, name and frame; the file may be cut short")
     return head | {"quantity": unlabelled[-1]}

@@ -77,7 +77,7 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
     from model.gestalt.files import SUFFIX
     from model.gestalt.shipped import NAMES, train_shipped, training_trials
     from model.labelling import cmu
-    from model.motion.recordings import Recordings, trials
+    from model.motion.recordings import Recordings
     from model.output import check_folder
 
     files = {cmu.NAME: cmu.FILE.name} | {name: f"{name}{SUFFIX}" for name in NAMES}
@@ -86,14 +86,14 @@ def _rebuild(names: list[str], folder: Path, data: Path | None, changes: Changes
     paths = {name: folder / files[name] for name in names or files}
     check_outputs(paths.values(), force)
     with progress_bar() as progress:
-        wanted = [trials("train") if name == cmu.NAME else training_trials(name) for name in paths]
+        wanted = [cmu.training_trials() if name == cmu.NAME else training_trials(name) for name in paths]
         Recordings(data, progress).fetch([trial for each in wanted for trial in each])
+    recordings = Recordings(data)
     if path := paths.pop(cmu.NAME, None):
         check_folder(path)
         with progress_bar() as progress:
-            cmu.save(cmu.train(Recordings(data), progress), path)
+            cmu.save(cmu.train(recordings, progress), path)
         typer.echo(f"{path}: {len(cmu.POINTS)} markers, for labelling")
-    recordings = Recordings(data)
     for name, path in paths.items():
         check_folder(path)
         with progress_bar() as progress:

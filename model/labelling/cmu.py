@@ -20,16 +20,17 @@ from model.labelling.signs import Corners, Orders
 from model.labelling.statistics import mean_of_seen
 from model.motion.canonical import mirrored
 from model.motion.files import load_motion
-from model.motion.recordings import Recordings, entries
+from model.motion.recordings import Recordings, entries, trials
 from model.output import write_text
 from model.progress import Progress, silent
 from model.settings.source import ClipSettings
 
 NAME = "markers"
 FILE = ASSETS / "models" / f"{NAME}.json"
-CAPTURES = (
-    "01_01", "02_01", "80_10", "127_07", "132_32", "141_04", "141_16", "143_22", "HDM_bd_05-01_01_120",
-)  # fmt: skip
+CAPTURES = {
+    trial: f"{trial}.c3d"
+    for trial in ("01_01", "02_01", "80_10", "127_07", "132_32", "141_04", "141_16", "143_22")
+}
 READING = ClipSettings(fallback_rate=120)
 POSED = ("01_01", "02_01")  # whose skeletons are training trials too
 
@@ -69,9 +70,13 @@ def save(markers: MarkerSet, path: Path) -> None:
     write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
+def training_trials() -> list[str]:
+    return [*CAPTURES.values(), *trials("train")]
+
+
 def train(recordings: Recordings, progress: Progress = silent) -> MarkerSet:
-    files = zip(CAPTURES, recordings.marker_files(CAPTURES), strict=True)
-    captures = {trial: load_motion(path, READING).select(POINTS).positions for trial, path in files}
+    files = {trial: recordings.capture(name) for trial, name in CAPTURES.items()}
+    captures = {trial: load_motion(path, READING).select(POINTS).positions for trial, path in files.items()}
     placements = [placement_in(captures[trial], carriers(recordings, trial)) for trial in POSED]
     clips = [entry for entry in entries() if entry.split == "train"]
     by_person = defaultdict(list)

@@ -46,9 +46,7 @@ def labelling_of(verdict: Verdict, markers: MarkerSet) -> Labelling:
     positions[frame, columns[tracks.owner[frame, column]]] = motion.positions[frame, column]
     whole = replace(motion, points=points, positions=positions, bones=markers.bones, joints={})
     doubts = _doubts(verdict, unnamed, markers.points)
-    return Labelling(
-        whole.select(markers.points), whole, doubts, _summary(verdict, len(markers), len(doubts))
-    )
+    return Labelling(whole.select(markers.points), whole, doubts, _summary(verdict, len(doubts)))
 
 
 def _doubts(verdict: Verdict, unnamed: Array, markers: tuple[str, ...]) -> list[Doubt]:
@@ -76,11 +74,11 @@ def _reason(name: int, rival: int, markers: tuple[str, ...]) -> str:
     return f"may be {markers[name]} or {markers[rival] if rival >= 0 else 'a ghost'}"
 
 
-def _summary(verdict: Verdict, markers: int, doubts: int) -> str:
+def _summary(verdict: Verdict, doubts: int) -> str:
     samples = verdict.tracks.samples
     share = samples[verdict.sure].sum() / samples.sum()
     found = set(verdict.names[verdict.sure])
-    summary = f"Found {len(found)} of {markers} markers, and named {share:.1%} of the samples."
+    summary = f"Found {len(found)} of {verdict.markers} markers, and named {share:.1%} of the samples."
     summary += f" Stretches left unnamed: {doubts}."
     if verdict.fit < LOOSE_FIT:
         summary += " The markers sit much otherwise than in training: check the names."

@@ -10,10 +10,11 @@ from model.labelling.review import Review
 from model.labelling.samples import Samples
 from model.labelling.trajectories import Trajectories
 
-CLEAR_LEAD = 2.0  # of a track's name on this person, at a typical moment
+CLEAR_LEAD = 2.0  # of a track's name on this person, at a typical moment; twice that in a lone frame
 REVIEW_LEAD = 1.5  # of a chain's name on anyone
 SHORTEST_PIECE = 0.15  # seconds, for which part of a track may have a name of its own
 BODY_FIT = 0.33  # most other marker sets stay below 0.3, and the right one reaches 0.4 to 0.9
+PARTIAL_FIT = 0.4  # where over a quarter of the markers lack, since a skeleton's points then reach 0.38
 FEWEST_NAMED = 4
 
 
@@ -24,17 +25,21 @@ class Verdict:
     sure: Array  # (tracks,)
     rival: Array  # (tracks,) the name in the next best reading
     fit: float  # the review's, times the share of the samples that could have a name and have a sure one
+    markers: int  # of the model
 
     @property
     def is_body(self) -> bool:
-        return self.fit > BODY_FIT and len(set(self.names[self.sure])) >= FEWEST_NAMED
+        found = len(set(self.names[self.sure]))
+        return found >= FEWEST_NAMED and self.fit > (
+            BODY_FIT if 4 * found >= 3 * self.markers else PARTIAL_FIT
+        )
 
 
 def judge(naming: Naming, whole: Review, trades: Array) -> Verdict:
     """Takes the trades of `part_trades`."""
     tracks, names = naming.samples.tracks, naming.names
     lead, rival = _leads(naming.samples, naming.scores.tracks * tracks.seconds[:, None], names)
-    sure = (names >= 0) & (lead >= CLEAR_LEAD * tracks.seconds)
+    sure = (names >= 0) & (lead >= CLEAR_LEAD * (1 + 1 / tracks.samples) * tracks.seconds)
 
     before, between, after = trades.T
     traded = (names[before] != names[after]) & (between != before)
@@ -51,7 +56,7 @@ def judge(naming: Naming, whole: Review, trades: Array) -> Verdict:
 
     nameable = np.minimum(tracks.dots[tracks.full_frames], len(naming.person)).sum()
     cover = np.append(sure, False)[tracks.owner[tracks.full_frames]].sum() / nameable
-    return Verdict(tracks, names, sure, rival, float(whole.fit * cover))
+    return Verdict(tracks, names, sure, rival, float(whole.fit * cover), len(naming.person))
 
 
 def _leads(samples: Samples, scores: Array, names: Array) -> tuple[Array, Array]:

@@ -95,26 +95,13 @@ class Recordings:
             return [self._cuts.path(file) for file in _file_names(name)]
         return _cmu_paths(self.folder, name)
 
-    def marker_files(self, names: Sequence[str]) -> list[Path]:
-        """Those trials' skin markers, as C3D or as a table, in the folder or one below it."""
-        files = {path.name.removeprefix("cmu_"): path for path in self.folder.glob("*/*")}
-        files |= {path.name: path for path in self.folder.glob("*")}
-        paths = [
-            files.get(f"{name}.c3d") or files.get(f"{name}.csv") or self.folder / "cmu" / f"{name}.c3d"
-            for name in names
-        ]
-        missing = []
-        for path in paths:
-            if not path.is_file() and not _is_hdm05(path.name):
-                self._download(path, self._progress)
-            if not path.is_file():
-                missing.append(f"{path.name} from {hdm05.URL if _is_hdm05(path.name) else _url(path)}")
-        if missing:
-            raise FileError(self.folder, f"markers are missing. Get {', '.join(missing)}; put them here.")
-        return paths
+    def capture(self, name: str) -> Path:
+        """The skin markers of one of CMU's trials, such as "02_01.c3d"."""
+        self.fetch([name])
+        return _cmu_paths(self.folder, name)[0]
 
     def fetch(self, names: Sequence[str]) -> None:
-        """Makes sure that these trials are there."""
+        """Makes sure that these trials and captures are there."""
         with self._fetching:
             absent = self._absent_cmu(names)
             for index, path in enumerate(absent):
@@ -207,8 +194,12 @@ def _file_names(trial: str) -> tuple[str, str]:
     return f"{subject}.asf", f"{trial}.amc"
 
 
-def _cmu_paths(folder: Path, trial: str) -> list[Path]:
-    return [folder / "cmu" / name for name in _file_names(trial)]
+def _cmu_paths(folder: Path, name: str) -> list[Path]:
+    """A capture may also be a table, and lie in any folder below."""
+    if not name.endswith(".c3d"):
+        return [folder / "cmu" / file for file in _file_names(name)]
+    files = {path.name.removeprefix("cmu_"): path for path in (*folder.glob("*/*"), *folder.glob("*"))}
+    return [files.get(name) or files.get(name.replace(".c3d", ".csv")) or folder / "cmu" / name]
 
 
 def _url(path: Path) -> str:

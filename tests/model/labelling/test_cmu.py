@@ -102,3 +102,13 @@ def test_the_command_rebuilds_the_built_in_model(gestalt, data, tmp_path, monkey
     monkeypatch.setattr(cmu, "FILE", tmp_path / cmu.FILE.name)
     postures = dressed().positions
     np.testing.assert_allclose(cmu.built_in().score(postures), shipped.score(postures), rtol=0.01)
+
+
+def test_a_lone_frame_in_a_shuffled_capture_gets_no_wrong_wrist(data):
+    whole = load_motion(data / "markers" / "cmu_80_10.csv", cmu.READING).select(cmu.POINTS)
+    truth = replace(whole, positions=whole.positions[::4], time=whole.time[::4])
+    order = np.random.default_rng(0).random((len(truth), 41, 1)).argsort(axis=1)
+    shuffled = replace(truth, positions=np.take_along_axis(truth.positions, order, 1))
+    named = label(shuffled, load_markers()).motion
+    np.testing.assert_array_equal(named.positions[named.visible], truth.positions[named.visible])
+    assert named.visible.sum() > 0.95 * truth.visible.sum()

@@ -196,8 +196,8 @@ def test_markers_are_found_or_downloaded_and_the_rest_is_named(cmu, tmp_path):
     cmu.answers |= {"35_07.c3d": ["\x02P markers"], "35_08.c3d": ["Please log in"]}
     (tmp_path / "markers").mkdir()
     (table := tmp_path / "markers" / "cmu_80_10.csv").touch()
-    found = Recordings(tmp_path).marker_files(["80_10", "35_07"])
-    assert found == [table, tmp_path / "cmu" / "35_07.c3d"]
-    with pytest.raises(FileError, match=r"35_08\.c3d from http://127.*HDM_bd_01\.c3d from https://resources"):
-        Recordings(tmp_path).marker_files(["35_07", "35_08", "HDM_bd_01"])
+    assert Recordings(tmp_path).capture("80_10.c3d") == table
+    assert Recordings(tmp_path).capture("35_07.c3d") == tmp_path / "cmu" / "35_07.c3d"
+    with pytest.raises(FileError, match=r"From CMU: 35_08\.c3d .*From HDM05: .*HDM_bd_01\.amc"):
+        Recordings(tmp_path).fetch(["35_07.c3d", "35_08.c3d", "HDM_bd_01"])
     assert files_in(tmp_path) == ["35_07.c3d", "cmu_80_10.csv"]

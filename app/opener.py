@@ -3,21 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.dialogs.choosers import ask_files
-from app.groups import bodies_for
+from app.groups import ONE_BODY, could_be_group, has_company, is_group, several_bodies
 from app.preferences import preferences
 from app.presets import start_settings, world_presets
+from app.remarks import remark
 from app.session import Session
 from model.errors import GestaltError
 from model.gestalt.files import built_in_models
 from model.motion.files import SUFFIXES, is_still_picture
 from model.motion.formats.exporters.openpose import video_of
 from model.motion.formats.skeleton_files import are_different_subjects
-from model.motion.questions import Question
+from model.motion.questions import asking_clip
 from model.settings.files import MODEL_SUFFIX, load_settings
 from model.settings.files import SUFFIX as SETTINGS_SUFFIX
 from model.settings.run import RunSettings
@@ -25,17 +27,19 @@ from model.settings.source import ClipSettings
 
 INK_MODEL = "digits"
 VIEW = [f"{part}_{axis}" for part in ("rotation", "translation") for axis in "xyz"]
+FACE_ON = {f"stimulus.{name}": 0 for name in VIEW}
 
 
 class Opener(QObject):
     opening = Signal(bool)  # whether the clips are replaced
     asking = Signal(object, object, object)  # a Question, the clips, and what takes them once it is answered
+    offering = Signal(str, str, object)  # a remark, the text of a button, and what that does
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.window, self.session = window, session
         self._told: list[str] = []
-        session.loaded.connect(self._tell_posing)
+        session.loaded.connect(self._remark)
 
     def ask_recordings(self, append: bool = False) -> None:
         title = "Add clips" if append else "Open recordings"
@@ -86,26 +90,21 @@ class Opener(QObject):
             settings = world_presets()[INK_MODEL].settings if _is_ink(clips[0]) else start_settings()
             settings = settings.changed({"stimulus": {}})
         changes = {"clips": tuple(clips), "model": model or settings.model, "stimulus.shown": True}
-        changes |= bodies_for(clips, settings)
+        if has_company(settings.clips):
+            changes |= ONE_BODY
+        if Path(clips[0].file).is_absolute() and _view(settings) == _view(start_settings()):
+            changes |= FACE_ON  # the first demonstration's tilt would pass for a fault of the file
         self.session.apply(settings.changed(changes), failed, partial(self._opened, clips))
 
     def open_together(self, paths: Sequence[Path]) -> None:
-        """A file for each person, all in one room."""
-        first, *others = (str(path.absolute()) for path in paths)
-        clips = [ClipSettings(file=first, beside=tuple(others))]
-        settings = self.session.settings
-        if settings.model in world_presets():
-            settings = start_settings()
-        changes = {"stimulus": {"travel": True}, "camera.body": 1, **bodies_for(clips, settings)}
-        self._apply(settings.changed(changes), clips)
+        """A file for each person or agent, all in one room."""
+        self._join([ClipSettings(file=str(path.absolute())) for path in paths])
 
     def add_people(self, files: Sequence[Path | str]) -> None:
         """Beside every clip, with no reset."""
         added = [str(file.absolute()) if isinstance(file, Path) else file for file in files]
-        settings = self.session.settings
-        clips = [clip.changed({"people": (*clip.people, *added)}) for clip in settings.clips]
-        self.opening.emit(False)
-        self.session.change({"clips": clips, **bodies_for(clips, settings)})
+        clips = self.session.settings.clips
+        self._accompany([clip.changed({"people": (*clip.people, *added)}) for clip in clips])
 
     def open_model(self, name: Path | str) -> None:
         self.opening.emit(True)
@@ -124,23 +123,45 @@ class Opener(QObject):
         failed = partial(self._ask, clips, partial(self._apply, settings))
         self.session.apply(settings.changed({"clips": clips}), failed)
 
+    def _join(self, clips: Sequence[ClipSettings]) -> None:
+        first, *others = clips
+        self.open_clips([first.changed({"beside": tuple(clip.file for clip in others)})])
+
+    def _accompany(self, clips: Sequence[ClipSettings]) -> None:
+        self.opening.emit(False)
+        changes = {"clips": clips, **several_bodies(self.session.settings)}
+        self.session.change(changes, partial(self._ask, clips, self._accompany))
+
     def _opened(self, clips: Sequence[ClipSettings]) -> None:
+        """Only now is it known what the files hold."""
         for clip in reversed(clips):
             if Path(clip.file).is_absolute():
                 preferences().add_recent_file(Path(clip.file))
-        first, stimulus = self.session.clips[0], self.session.settings.stimulus
+        first, settings = self.session.clips[0], self.session.settings
         is_body = first.dims == 3 or first.column("pelvis") >= 0
-        if is_body and self.session.settings.model in world_presets():
-            self.session.apply(start_settings().changed({"clips": tuple(clips)}))
-        elif first.dims == 2 and any(stimulus.value(name) for name in VIEW):
-            face_on = {f"stimulus.{name}": 0 for name in VIEW}  # as it was filmed, and never edge-on
-            self.session.change(face_on)
+        if is_body and settings.model in world_presets():
+            human = start_settings().changed({"clips": tuple(clips), **FACE_ON})
+            self.session.apply(human, done=partial(self._opened, clips))
+            return
+        changes: dict[str, Any] = {}
+        if first.dims == 2 and any(_view(settings)):
+            changes |= FACE_ON  # as it was filmed, and never edge-on
+        if is_group(clips[0], first):
+            changes |= {"stimulus.travel": True, **several_bodies(settings)}
+        if changes:
+            self.session.change(changes)
             self.session.reset()
+        if could_be_group(self.session.clips):
+            names = " and ".join(", ".join(motion.name for motion in self.session.clips).rsplit(", ", 1))
+            text = f"{names} play one after another. Were these people recorded together?"
+            self.offering.emit(
+                ". ".join([*self._told, text]), "Show them together", partial(self._join, clips)
+            )
 
-    def _tell_posing(self) -> None:
-        """Says what a newly opened AMC file left to another file and to convention."""
-        files = zip(self.session.settings.clips, self.session.clips, strict=True)
-        notes = [f"{Path(clip.file).name}: {motion.posing}" for clip, motion in files if _is_amc(clip.file)]
+    def _remark(self) -> None:
+        """Once for each newly opened file."""
+        files, model = zip(self.session.settings.clips, self.session.clips, strict=True), self.session.model
+        notes = [note for clip, motion in files if model and (note := remark(clip, motion, model))]
         if new := [note for note in notes if note not in self._told]:
             self.session.noted.emit("; ".join(new))
         self._told = notes
@@ -148,10 +169,14 @@ class Opener(QObject):
     def _ask(
         self, clips: Sequence[ClipSettings], retry: Callable[[list[ClipSettings]], None], error: Exception
     ) -> None:
-        if isinstance(error, Question) and any(Path(clip.file) == error.path for clip in clips):
-            self.asking.emit(error, clips, retry)
-        else:
+        if asking_clip(error, clips) is None:
             self.session.tasks.report(error)
+        else:
+            self.asking.emit(error, clips, retry)
+
+
+def _view(settings: RunSettings) -> list[float]:
+    return [settings.stimulus.value(name) for name in VIEW]
 
 
 def _clips(recordings: Sequence[Path], skeleton: Path | None) -> list[ClipSettings]:

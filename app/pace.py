@@ -3,7 +3,8 @@
 import time
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-SLOWEST = 0.08  # share of the chosen speed at a slow start: ten steps a second at 120 Hz
+SLOWEST = 0.08  # share of the chosen speed at a slow start
+SLOW_STEPS = 9.6  # a second, as that makes at 120 Hz. A video with fewer frames would seem to stand still
 SLOW_SECONDS = (1.2, 4.0)  # at least, and at most while the observer is unsure
 RISE_SECONDS = 1.5
 SURE = 0.4  # flat dots never get past 0.5
@@ -15,12 +16,13 @@ class Pace:
 
     def __init__(self) -> None:
         self.speed, self.slow_start = 1.0, True
+        self._slowest = SLOWEST
         self.restart()
 
     @property
     def slowing(self) -> float:
         """From SLOWEST up to 1."""
-        return SLOWEST ** (1 - self._risen) if self.slow_start else 1.0
+        return self._slowest ** (1 - self._risen) if self.slow_start else 1.0
 
     def restart(self) -> None:
         self._watched = self._risen = 0.0
@@ -35,6 +37,7 @@ class Pace:
 
     def advance(self, seconds: float, confidence: float) -> None:
         """Books a step that showed that much of the recording."""
+        self._slowest = min(max(SLOWEST, SLOW_STEPS * seconds), 1.0)
         length = seconds / (self.speed * self.slowing)
         self._due = max(self._due + length, time.perf_counter() - ARREARS_SECONDS)
         self._watched += length

@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self.session.loaded.connect(self._show_title)
         self.session.loaded.connect(self._ask_about_new_rig)
         self.opener.opening.connect(self._clear)
+        self.opener.offering.connect(lambda *offer: self.workspace.message.offer(*offer))
         self.opener.asking.connect(partial(ask_about, self.host))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         if not self.restoreGeometry(preferences().state("geometry")):

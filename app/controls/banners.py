@@ -1,7 +1,9 @@
 """Strips that come and go: messages, and the progress of tasks. None of them stops the run."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from app.controls.widgets import ElidedLabel, packed, plain_label, plain_tip, quiet_button
 from app.tasks import Task, Tasks
@@ -22,9 +24,13 @@ class Banner(QFrame):
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+        self.button = QPushButton()
+        self.button.clicked.connect(lambda: self._offered())
+        self._offered: Callable[[], object] = self.hide
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 5, 4, 5)
         row.addWidget(self.label, 1)
+        row.addWidget(self.button)
         row.addWidget(quiet_button(symbol="close", tip="Hide", click=self.hide))
 
     def say(self, text: str, alarming: bool = False, seconds: float = 0) -> None:
@@ -33,9 +39,17 @@ class Banner(QFrame):
         self.setStyleSheet(f"Banner {{ background: {theme().control}; border-left: 3px solid {edge}; }}")
         self.label.setText(text if len(text) <= LONGEST_MESSAGE else text[:LONGEST_MESSAGE] + "…")
         self.setVisible(bool(text))
+        self.button.hide()
         self._timer.stop()
         if seconds:
             self._timer.start(round(1000 * seconds))
+
+    def offer(self, text: str, choice: str, act: Callable[[], object]) -> None:
+        """Says it, beside a button."""
+        self.say(text)
+        self._offered = act
+        self.button.setText(choice)
+        self.button.show()
 
 
 class TaskStrip(QWidget):

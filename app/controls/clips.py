@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from app.controls.form import Section
 from app.controls.widgets import ElidedLabel, packed, plain_label, plain_tip, quiet_button
-from app.groups import bodies_for, is_group
+from app.groups import ONE_BODY, has_company
+from app.remarks import shows_derived_joints
 from app.session import Session
 from model.settings.source import ClipSettings
 
@@ -27,6 +28,7 @@ class ClipsSection(Section):
         self._grid.setHorizontalSpacing(4)
         self._grid.setColumnStretch(0, 1)
         self.addWidget(self.rows)
+        self.derive = self.add_form(["stimulus.derive_joints"])
         for menu, tip in zip(adding, TIPS, strict=True):
             add = quiet_button(f"{menu.title().replace('&', '')}…", tip=tip)
             add.setMenu(QMenu(add))
@@ -46,10 +48,13 @@ class ClipsSection(Section):
         self._keep([clip.changed({among: _without(clip.value(among), file)}) for clip in clips])
 
     def _keep(self, clips: Sequence[ClipSettings]) -> None:
-        alone = {} if is_group(clips) else bodies_for(clips, self.session.settings)
+        alone = ONE_BODY if has_company(self.session.settings.clips) and not has_company(clips) else {}
         self.session.change({"clips": clips, **alone})
 
     def _list(self) -> None:
+        model = self.session.model
+        has_markers = model and any(shows_derived_joints(clip, model) for clip in self.session.clips)
+        self.derive.setVisible(bool(has_markers))
         while item := self._grid.takeAt(0):
             if widget := item.widget():
                 widget.deleteLater()

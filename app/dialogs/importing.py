@@ -16,14 +16,19 @@ from app.tasks import Task
 from model.errors import FileError
 from model.motion.files import load_clip
 from model.motion.motion import Motion
-from model.motion.questions import Draft, Question, answered_alike, draft
+from model.motion.questions import PREVIEW_RATE, Draft, Question, answered_alike, asking_clip, draft
 from model.progress import Progress, silent
 from model.settings.source import ClipSettings
 
 USUAL = ("rate", "unit", "up")
 RARE = ("time_unit", "handedness", "dims", "order", "frame_rows", "skip_columns", "least_confidence")
+ONLY_ASKED = ("stop", "fallback_rate")  # about a file beside the first
 ZEROS = {"frame_rows": "auto", "least_confidence": "usual"}
-NEVER_GUESSED = {"rate": "Type the rate, in frames a second.", "skeleton": "Choose the skeleton."}
+NEVER_GUESSED = {
+    "rate": "Type the rate, in frames a second.",
+    "fallback_rate": "Type its rate, in frames a second.",
+    "skeleton": "Choose the skeleton.",
+}
 
 Answered = Callable[[list[ClipSettings]], None]
 Load = Callable[[ClipSettings, Progress], Motion]
@@ -33,12 +38,11 @@ def ask_about(
     host: Host, error: Exception, clips: Sequence[ClipSettings], answered: Answered, load: Load = load_clip
 ) -> bool:
     """If the error is a question about one of the clips, asks it, and later hands on all the clips."""
-    files = [Path(clip.file) for clip in clips]
-    if not isinstance(error, Question) or error.path not in files:
+    if (index := asking_clip(error, clips)) is None:
         return False
     for older in host.widget.findChildren(ImportDialog):
         older.reject()
-    ImportDialog(host, clips, files.index(error.path), answered, load).show()
+    ImportDialog(host, clips, index, answered, load).show()
     return True
 
 
@@ -57,7 +61,7 @@ class ImportDialog(Dialog):
         self._opens_when_settled = False
 
         self.doubts = paragraph()
-        self.form = SettingsForm(clips[index], USUAL + RARE, letters=22)  # as wide as an order
+        self.form = SettingsForm(clips[index], ONLY_ASKED + USUAL + RARE, letters=22)  # as wide as an order
         self.form.name_zero(rate="the file's", **ZEROS)
         self.skeleton = PathField("Skeletons", clips[index].skeleton, "Its ASF file", [".asf"])
         self.more = QCheckBox("More options")
@@ -112,6 +116,8 @@ class ImportDialog(Dialog):
         self.resize(800, 500)
 
     def _show_fields(self) -> None:
+        for name in ONLY_ASKED:
+            self.form.controls[name].setVisible(name in self._asked)
         for name in RARE:
             self.form.controls[name].setVisible(self.more.isChecked() or name in self._asked)
 
@@ -135,7 +141,7 @@ class ImportDialog(Dialog):
         """Likely answers are filled in, to be checked against the preview. A rate is never filled in."""
         likely = {name: value for question in found.questions for name, value in question.likely.items()}
         for question in found.questions:
-            self._asked |= dict.fromkeys(question.likely, _sentence(question.doubt, question.line))
+            self._asked |= dict.fromkeys(question.likely, self._doubt(question))
         unanswered = [name for name in NEVER_GUESSED if name in likely]
         self.form.set(self.form.settings.changed({k: v for k, v in likely.items() if k not in unanswered}))
         self.doubts.setText("\n".join(dict.fromkeys(self._asked.values())))
@@ -151,11 +157,17 @@ class ImportDialog(Dialog):
         else:
             self.say("Check that the points move as they should.")
 
+    def _doubt(self, question: Question) -> str:
+        is_own = question.path == Path(self.form.settings.file)
+        return (
+            _sentence(question.doubt, question.line) if is_own else f"{question.path.name}: {question.doubt}."
+        )
+
     def _prompt(self, name: str, found: Draft) -> None:
-        meanwhile = f" The preview plays {found.motion.rate:g} meanwhile." if found.motion else ""
+        meanwhile = f" The preview plays {PREVIEW_RATE:g} meanwhile." if found.motion else ""
         self.say(NEVER_GUESSED[name] + meanwhile, alarming=self._opens_when_settled)
         if isinstance(rate := self.form.controls.get(name), NumberControl):
-            self.form.name_zero(rate="not stated")
+            self.form.name_zero(**{name: "not stated"})
             self.facts.setText(self.facts.text().partition("\n")[2])  # the first line has the rate
             rate.box.setFocus()
             rate.box.selectAll()

@@ -15,7 +15,7 @@ from model.motion.formats.table import write_table
 from model.motion.formats.trc import write_trc
 from model.motion.limits import MAX_DOTS, check_file
 from model.motion.motion import Motion
-from model.motion.people import together, with_person
+from model.motion.people import in_step, together, with_person
 from model.motion.questions import Question
 from model.motion.reading import read_motion
 from model.motion.skin import with_derived_joints
@@ -58,8 +58,7 @@ def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
         advice = "give --handedness left to put that right, or --handedness right to show it as it is"
         raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})
     for file in clip.people:
-        person = load_clip(ClipSettings(file=file, fallback_rate=clip.fallback_rate), progress)
-        motion = with_person(motion, person, Path(file))
+        motion = with_person(motion, _load_person(file, clip, progress), Path(file))
     return motion
 
 
@@ -127,14 +126,32 @@ def check_saveable(path: Path, motion: Motion) -> None:
 
 def _load_all(path: Path, clip: ClipSettings, progress: Progress) -> Motion:
     """The clip's range of this file, and of the files beside it."""
-    motion = _in_range(_load_one(path, clip, progress), clip.file, clip)
+    whole = _load_one(path, clip, progress)
+    motion = _in_range(whole, clip.file, clip)
     for other in map(Path, clip.beside):
-        changes = {"joints": {}, "fallback_rate": motion.rate}
+        changes = {"joints": {}, "fallback_rate": whole.rate}
         if other.suffix.lower() == ".amc" and other.is_file() and named_skeleton(other):
             changes["skeleton"] = ""  # the one that was named is the first person's
-        beside = _load_one(other, clip.changed(changes), progress)
-        motion = together(motion, _in_range(beside, other, clip), other)
+        beside = _in_range(in_step(_load_one(other, clip.changed(changes), progress), whole), other, clip)
+        if len(beside) != len(motion):
+            stop = clip.start + min(len(beside), len(motion))
+            doubt = f"it lasts {len(beside)} frames, but {motion.name} lasts {len(motion)}"
+            raise Question(other, doubt, f"if they begin together, give --stop {stop}", {"stop": stop})
+        motion = together(motion, beside, other)
     return motion
+
+
+def _load_person(file: str, clip: ClipSettings, progress: Progress) -> Motion:
+    """One who is added. Of the clip's settings, only the rate for files without one applies."""
+    try:
+        return load_clip(ClipSettings(file=file, fallback_rate=clip.fallback_rate), progress)
+    except Question as question:
+        if question.line is None and (rate := question.likely.get("rate")):
+            raise Question(
+                question.path, question.doubt, "give --fallback-rate", {"fallback_rate": rate}
+            ) from None
+        advice = "an added person's file must settle that, so write it anew with `gestalt convert`"
+        raise FileError(question.path, f"{question.doubt}; {advice}", question.line) from None
 
 
 def _load_one(path: Path, settings: ClipSettings, progress: Progress) -> Motion:

@@ -18,19 +18,21 @@ from model.motion.skin import with_derived_joints
 from model.settings.observer import MOST_BODIES
 
 APART_CM = 100.0  # between people who are added
+SAME_RATE = 0.01  # rates that differ by a smaller share are rounded, and their frames are paired
+
+
+def in_step(other: Motion, motion: Motion) -> Motion:
+    """At the times of the motion, as far as it lasts, if it has another rate."""
+    if abs(other.rate / motion.rate - 1) < SAME_RATE:
+        return other
+    end = other.time[-1] + 1 / other.rate  # its last frame lasts as long as any
+    return at_times(other, motion.time[motion.time < end])
 
 
 def together(motion: Motion, other: Motion, path: Path) -> Motion:
-    """The points of both, as when each agent has a file of its own."""
-    if (len(other), other.dims) != (len(motion), motion.dims):
-        shapes = [f"{len(each)} frames in {each.dims}D" for each in (other, motion)]
-        advice = (
-            "; cut them to one length, or give a --stop that both reach" if other.dims == motion.dims else ""
-        )
-        raise FileError(path, f"it has {shapes[0]}, but {motion.name} has {shapes[1]}{advice}")
-    if abs(other.time[-1] - motion.time[-1]) > max(1 / motion.rate, 0.01 * motion.time[-1]):
-        rates = f"it has {other.rate:.5g} frames a second, but {motion.name} has {motion.rate:.5g}"
-        raise FileError(path, f"{rates}; give --rate to pair their frames all the same")
+    """The points of both, as when each agent has a file of its own. They have the same frames."""
+    if other.dims != motion.dims:
+        raise FileError(path, f"its points are {other.dims}D, but those of {motion.name} are {motion.dims}D")
     if motion.people or with_derived_joints(motion).names_most_of(JOINTS):
         return _joined(motion, with_derived_joints(other), path, None)
     return replace(_joined(motion, other, path, None), people=())

@@ -1,6 +1,6 @@
 """What a file does not settle, and only the user can."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,15 @@ class Question(FileError):
         self.args = (path, doubt, advice, likely, line)  # so that it survives the way from a worker process
         self.doubt = doubt
         self.likely = likely  # the clip's settings that answer it, with values that are good for a preview
+
+
+def asking_clip(error: Exception, clips: Sequence[ClipSettings]) -> int | None:
+    """Which clip's settings answer it, if the error is a question about one of their files."""
+    if isinstance(error, Question):
+        for index, clip in enumerate(clips):
+            if error.path in map(Path, (clip.file, *clip.beside, *clip.people)):
+                return index
+    return None
 
 
 def rate_question(path: Path, doubt: str, line: int | None = None) -> Question:

@@ -87,6 +87,7 @@ def test_people_recorded_together_open_from_another_world_and_can_be_taken_out(w
     window.choose_preset("Double pendulum")
     until(lambda: window.session.model.dims == 2)
     window.opener.open_together([WALK, WALK])
+    until(lambda: window.session.settings.observer.bodies > 1)
     until(lambda: window.session.latest.info.people == 2)
     assert window.session.model.dims == 3
     take_out_the_last(window)
@@ -117,3 +118,15 @@ def test_understood_leaves_out_the_dots_of_the_other_bodies(window, until):
     first, second, *_ = latest.snapshot.percept.bodies
     unseen = Percept((first, replace(second, confidence=np.array(0.0))))
     assert strokes(replace(latest.snapshot, percepts={"search": unseen})) == strokes(latest.snapshot) + 15
+
+
+def test_two_agents_files_open_together_in_their_own_world(window, until, tmp_path):
+    window.choose_preset("Chase")
+    until(lambda: window.session.model.dims == 2)
+    for name, y in (("hunter", 0), ("prey", 1)):
+        (tmp_path / f"{name}.csv").write_text(
+            "time,x,y\n" + "".join(f"{k / 50},{k},{y}\n" for k in range(20))
+        )
+    window.opener.open_together([tmp_path / "hunter.csv", tmp_path / "prey.csv"])
+    until(lambda: window.session.clips[0].points == ("hunter", "prey"))
+    assert (window.session.settings.model, window.session.settings.observer.bodies) == ("chase", 1)

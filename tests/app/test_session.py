@@ -118,6 +118,12 @@ def test_time_starts_slowly_and_stays_so_for_longer_while_the_observer_is_unsure
     assert 10 < slow_steps(1.0) < slow_steps(0.0) < 200
 
 
+def test_a_slow_start_shows_about_ten_frames_a_second_of_a_video_too():
+    pace = Pace()
+    pace.advance(1 / 25, 0.0)
+    assert 9 < 25 * pace.slowing < 11
+
+
 @pytest.mark.parametrize("preset", presets().values(), ids=list(presets()))
 def test_each_preset_runs_and_teaches_in_two_sentences(preset):
     assert preset.page in PAGES and preset.lesson.count(". ") == 1

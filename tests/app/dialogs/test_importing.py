@@ -1,13 +1,16 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from app.controls.clips import ClipsSection
 from app.dialogs.importing import ImportDialog
 from model.assets import ASSETS
-from model.motion.files import load_clip
+from model.motion.files import load_clip, save_motion
 from model.motion.joints import JOINTS
 from model.settings.source import ClipSettings
+from tests.model.labelling.dressed import dressed
 
 MOTIONS = ASSETS / "motions"
 
@@ -124,3 +127,42 @@ def test_labelling_asks_and_then_goes_on(user, walk, tmp_path):
     dialog.go.click()
     user.until(lambda: labelling.labelling)
     assert labelling.labelling.motion.rate == pytest.approx(120)
+
+
+def test_two_dropped_people_are_offered_together_and_cut_to_one_length(user, tmp_path):
+    person = load_clip(ClipSettings(stop=60)).select(JOINTS)
+    save_motion(tmp_path / "ann.csv", person)
+    save_motion(tmp_path / "bob.csv", replace(person, positions=person.positions + 100).cut(0, 50))
+    user.window.opener.open_files([tmp_path / "ann.csv", tmp_path / "bob.csv"])
+    user.until(lambda: "ann and bob play one after another" in user.banner)
+    user.window.workspace.message.button.click()
+    dialog = asked(user)
+    assert dialog.doubts.text() == "bob.csv: it lasts 50 frames, but ann lasts 60."
+    assert dialog.form.controls["stop"].isVisible()
+    dialog.go.click()
+    user.until(lambda: user.session.settings.observer.bodies > 1)
+    assert [clip.positions.shape for clip in user.session.clips] == [(50, 30, 3)]
+
+
+def test_an_added_person_is_asked_for_their_rate(user, walk, tmp_path):
+    np.save(path := tmp_path / "a.npy", walk)
+    user.window.opener.add_people([path])
+    dialog = asked(user)
+    user.type(dialog.form, fallback_rate=60)
+    dialog.go.click()
+    user.until(lambda: user.session.clips[0].people)
+    assert user.session.clips[0].rate == pytest.approx(120)
+    assert user.session.settings.clips[0].fallback_rate == 60
+
+
+def test_a_file_of_markers_is_shown_upright_as_joints_or_as_it_is(user, tmp_path):
+    section = user.window.workspace.findChild(ClipsSection)
+    assert section.derive.isHidden()
+    assert user.session.settings.stimulus.rotation_z
+    save_motion(path := tmp_path / "markers.trc", dressed())
+    user.window.opener.open_files([path])
+    user.until(lambda: "joints that follow from its markers" in user.banner)
+    assert user.session.settings.stimulus.rotation_z == 0
+    assert not section.derive.isHidden()
+    section.derive.controls["stimulus.derive_joints"].click()
+    user.until(lambda: user.session.latest.snapshot.dots.visible.sum() == 41)

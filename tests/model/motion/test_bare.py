@@ -53,7 +53,9 @@ def test_a_file_for_each_agent(read, refusal, tmp_path):
     (other := tmp_path / "prey.csv").write_text("x,y\n5,6\n7,8\n")
     motion = read("hunter.csv", "1,2\n3,4\n", beside=[str(other)])
     assert (motion.points, motion.positions[1].tolist()) == (("hunter", "prey"), [[3, 4], [7, 8]])
-    assert "has 2 frames in 2D, but hunter has 1" in refusal("hunter.csv", "1,2\n", beside=[str(other)])
+    assert "hunter lasts 1; if they begin together, give --stop 1" in refusal(
+        "hunter.csv", "1,2\n", beside=[str(other)]
+    )
 
 
 @pytest.mark.parametrize("clocks", [[], ["time"], ["frame", "time"]])
@@ -105,9 +107,10 @@ def test_files_beside_each_other_need_only_share_the_range(tmp_path):
     assert load_frames(clip).positions[..., 0].tolist() == [[1, 1], [2, 2], [3, 3]]
 
 
-def test_files_beside_each_other_share_their_rate(refusal, tmp_path):
-    (other := tmp_path / "b.csv").write_text("time,x,y\n0,1,1\n0.5,2,1\n1,3,1\n")
-    assert "give --rate" in refusal("a.csv", "time,x,y\n0,1,1\n0.1,2,1\n0.2,3,1\n", beside=[str(other)])
+def test_a_file_with_another_rate_is_taken_at_the_first_ones_times(read, tmp_path):
+    (other := tmp_path / "b.csv").write_text("time,x,y\n0,0,1\n0.2,10,1\n0.4,30,1\n")
+    text = "time,x,y\n" + "".join(f"{k / 10},{k},1\n" for k in range(6))
+    assert_allclose(read("a.csv", text, beside=[str(other)]).positions[:, 1, 0], [0, 5, 10, 20, 30, 30])
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.npy"])

@@ -43,7 +43,9 @@ class PlotLegend(pg.GraphicsWidget):
     def __init__(self, plot: pg.PlotItem, keys: Sequence[Key] = ()) -> None:
         super().__init__()
         self.keys: Sequence[Key] = ()
-        plot.layout.removeItem(plot.getAxis("top"))
+        unused = plot.getAxis("top")
+        plot.layout.removeItem(unused)
+        plot.layout.addItem(unused, 4, 1)  # outside the layout, its destruction can crash
         plot.layout.addItem(self, 1, 1)
         self.geometryChanged.connect(self._wrap)
         self.show_keys(keys)

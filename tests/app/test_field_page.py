@@ -117,3 +117,9 @@ def test_the_legend_and_the_scale_say_what_is_drawn(window, until, page):
     window.session.change({"field.dimensions": "1D", "field.drive": "idealised"})
     until(lambda: keys() == ["potential", "input", "firing", "predicted edge"])
     assert not page.activity.scale.isVisible()
+
+
+def test_a_legend_leaves_no_axis_outside_the_layout(page):
+    """Qt would resize it while the page is destroyed, which now and then crashes the program."""
+    plot = page.activity.plot
+    assert all(plot.getAxis(side).parentLayoutItem() for side in plot.axes)

@@ -42,6 +42,9 @@ def add_action(menu: QMenu, text: str, handler: Callable[[], object], *keys: str
 class Menus(QObject):
     page_chosen = Signal(str)
     preset_chosen = Signal(str)
+    preset_stepped = Signal(int)
+    lecture_wanted = Signal(bool)  # whether the model is to be revealed
+    lecture_left = Signal()
     theme_chosen = Signal(str)
     renderer_changed = Signal()
 
@@ -179,6 +182,7 @@ class Menus(QObject):
                 menu, title, partial(self.page_chosen.emit, title), f"Ctrl+{number}"
             )
         menu.addSeparator()
+        self._lecture(menu.addMenu("&Lecture"))
         bones = add_action(
             menu, "Bones", lambda: session.change({"camera.bones": not session.settings.camera.bones}), "B"
         )
@@ -191,15 +195,28 @@ class Menus(QObject):
             aim = {"camera.azimuth": azimuth, "camera.elevation": elevation, "camera.zoom": 1}
             self.actions[name] = add_action(cameras, name, partial(session.change, aim), str(number))
         menu.addSeparator()
-        themes = QActionGroup(menu)
-        for name, text in (("system", "Colours as the system's"), ("light", "Light"), ("dark", "Dark")):
-            action = self.actions[name] = add_action(menu, text, partial(self.theme_chosen.emit, name))
+        colours, themes = menu.addMenu("C&olours"), QActionGroup(menu)
+        for name, text in (("system", "As the system's"), ("light", "Light"), ("dark", "Dark")):
+            action = self.actions[name] = add_action(colours, text, partial(self.theme_chosen.emit, name))
             action.setCheckable(True)
             action.setChecked(name == preferences().text("theme", "system"))
             themes.addAction(action)
-        menu.addSeparator()
         self._switch(menu, "Draw with OpenGL", "opengl", lambda on: self.renderer_changed.emit())
         add_action(menu, "Full screen", self._toggle_full_screen, "F11")
+
+    def _lecture(self, menu: QMenu) -> None:
+        """A presenter's remote sends F5, Page Down and Page Up."""
+        for name, text, handler, keys in (
+            ("dots", "The dots alone, on the full screen", partial(self.lecture_wanted.emit, False), "D F5"),
+            ("reveal", "Reveal what the model sees", partial(self.lecture_wanted.emit, True), "M"),
+            ("next", "Next preset", partial(self.preset_stepped.emit, 1), "PgDown"),
+            ("previous", "Previous preset", partial(self.preset_stepped.emit, -1), "PgUp"),
+            ("leave", "Back to the window", self.lecture_left.emit, "Esc"),
+        ):
+            self.actions[name] = add_action(menu, text, handler, *keys.split())
+        self.actions["leave"].setEnabled(False)
+        playing = ("play", "forward", "back", "faster", "slower", "scramble", "reset")
+        self.lecture_keys = [*menu.actions(), *(self.actions[name] for name in playing)]
 
     def _toggle_full_screen(self) -> None:
         self.window.setWindowState(self.window.windowState() ^ Qt.WindowState.WindowFullScreen)

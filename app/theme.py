@@ -1,5 +1,7 @@
 """Colours, in light and dark. Widgets read `theme()` when they are built, and are rebuilt when it changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -120,6 +122,17 @@ _current = DARK
 
 def theme() -> Theme:
     return _current
+
+
+@contextmanager
+def borrowed(other: Theme) -> Iterator[None]:
+    """For plots that are built and painted within the block. The application stays dressed as it is."""
+    global _current
+    before, _current = _current, other
+    try:
+        yield
+    finally:
+        _current = before
 
 
 @cache

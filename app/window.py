@@ -19,6 +19,7 @@ from app.preferences import preferences
 from app.presets import Preset, presets, start_settings
 from app.session import Session
 from app.theme import DARK, LIGHT, Theme, theme, use_theme
+from app.views.lecture.screen import LectureScreen
 from app.workspace import Workspace
 from model.assets import ASSETS
 from model.motion.joints import JOINTS
@@ -44,6 +45,8 @@ class MainWindow(QMainWindow):
         self.host = Host(self, self.session, self.opener, self.notify, lambda: self.workspace)
         self.menus = Menus(self, self.host, self.opener)
         self.preset: Preset | None = None
+        self.lecture: LectureScreen | None = None  # while it shows
+        self._preset_place = 0  # of the last one asked for; the window starts on the first
         self._rigs_asked: set[tuple[str, ...]] = set()
         self._asks_before_quit = True
         self._build("Perception")
@@ -51,6 +54,9 @@ class MainWindow(QMainWindow):
 
         self.menus.page_chosen.connect(self.show_page)
         self.menus.preset_chosen.connect(self.choose_preset)
+        self.menus.preset_stepped.connect(self.step_preset)
+        self.menus.lecture_wanted.connect(self.show_lecture)
+        self.menus.lecture_left.connect(self.leave_lecture)
         self.menus.theme_chosen.connect(self.choose_theme)
         self.menus.renderer_changed.connect(self.rebuild)
         self.session.failed.connect(self.complain)
@@ -90,6 +96,7 @@ class MainWindow(QMainWindow):
 
     def choose_preset(self, title: str) -> None:
         preset = presets()[title]
+        self._preset_place = list(presets()).index(title)
 
         def show() -> None:
             self.preset = preset
@@ -98,6 +105,25 @@ class MainWindow(QMainWindow):
 
         self._clear(False)
         self.session.apply(preset.settings, done=show)
+
+    def step_preset(self, by: int) -> None:
+        titles = list(presets())
+        self.choose_preset(titles[(self._preset_place + by) % len(titles)])
+
+    def show_lecture(self, reveal: bool = False) -> None:
+        if self.lecture is None:
+            self.lecture = LectureScreen(self, self.session, self.menus.lecture_keys, lambda: self.preset)
+            self.lecture.left.connect(self._forget_lecture)
+            self.menus.actions["leave"].setEnabled(True)
+        self.lecture.present()
+        if reveal:
+            self.lecture.reveal()
+        else:
+            self.lecture.conceal()
+
+    def leave_lecture(self) -> None:
+        if self.lecture:
+            self.lecture.close()
 
     def choose_theme(self, name: str) -> None:
         preferences().setValue("theme", name)
@@ -135,6 +161,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             confirm(self, "\n".join([*losses, "", "Quit all the same?"]), self.quit_unasked)
             return
+        self.leave_lecture()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().save_layout(self.workspace)
         self.hide()  # a task may need a moment to notice that it is cancelled
@@ -153,6 +180,11 @@ class MainWindow(QMainWindow):
         self.workspace.preset_chosen.connect(self.choose_preset)
         self.setCentralWidget(self.workspace)
         self.show_page(page)
+
+    def _forget_lecture(self) -> None:
+        self.lecture = None
+        self.menus.actions["leave"].setEnabled(False)
+        self.activateWindow()
 
     def _follow_theme(self) -> None:
         if _preferred_theme() is not theme():

@@ -7,6 +7,7 @@ import time
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QApplication,
     QButtonGroup,
     QHBoxLayout,
     QMenu,
@@ -38,6 +39,7 @@ SETTLE_SECONDS = 2.0  # while paused, drawing goes on this long after a change, 
 STIRRING = (
     QEvent.Type.Resize,
     QEvent.Type.Show,
+    QEvent.Type.WindowActivate,
     QEvent.Type.HoverMove,
     QEvent.Type.HoverLeave,
     QEvent.Type.LayoutRequest,
@@ -97,16 +99,24 @@ class Workspace(QWidget):
         latest, self._drawn = self.session.latest, time.perf_counter()
         if not self.session.playing and self._drawn - self._stirred > SETTLE_SECONDS:
             self._timer.stop()
-        if latest is None or not self.page_title or not self.isVisible() or self.window().isMinimized():
+        if latest is None or not self.page_title or not self._is_in_sight():
             return
         self.transport.draw(latest)
-        if all(name in latest.snapshot.followers for name in self.page.followers):
+        if self.page.can_draw(latest):
             self.page.draw(latest)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in STIRRING:
             self.stir()
         return False
+
+    def _is_in_sight(self) -> bool:
+        """Under another window on the full screen, drawing would only take time from that one."""
+        window, active = self.window(), QApplication.activeWindow()
+        covered = (
+            active and active is not window and active.isFullScreen() and active.screen() is self.screen()
+        )
+        return self.isVisible() and not (window.isMinimized() or covered)
 
     def _build_further(self) -> None:
         title = self.wanted_page

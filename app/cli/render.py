@@ -27,7 +27,9 @@ WATCHING = RunSettings(observer=ObserverSettings(kind="neural"))
 @run_options("stimulus", "observer", "camera")
 @setting_options("film", FilmSettings, panel="Picture")
 def render(
-    out: Annotated[Path, typer.Option(help="An .mp4 or .gif of the run, or a .png of its last step.")],
+    out: Annotated[
+        Path, typer.Option(help="An .mp4 or .gif of the run, or a .png, .pdf or .svg of its last step.")
+    ],
     changes: Changes,
     reading: Changes,
     film: Changes,
@@ -35,7 +37,7 @@ def render(
     settings: SettingsFile = None,
     force: Force = False,
 ) -> None:
-    """Write a video or a picture of a run. No display is needed."""
+    """Write a video, a picture or a vector figure of a run. No display is needed."""
     wanted = run_settings(files or (), settings, changes, reading, WATCHING)
     check_outputs([out], force, [*(files or ()), settings, wanted.model], wanted.clips)
 

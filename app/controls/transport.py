@@ -15,6 +15,7 @@ from app.session import Session
 from app.summary import summary
 
 TEXT_SECONDS = 0.25  # figures that change faster cannot be read
+KEEPING_UP = 0.85
 
 
 class Transport(QWidget):
@@ -82,7 +83,8 @@ class Transport(QWidget):
         if last_time <= first_time:
             return []
         rate = (last_steps - first_steps) / (last_time - first_time)
-        return [f"{rate:.0f} steps/s"]
+        share = rate * float(latest.snapshot.dots.seconds) / self.session.speed  # of the chosen speed
+        return [f"only {rate:.0f} steps/s"] if 0 < share < KEEPING_UP else []
 
     def _show_pace(self) -> None:
         self.play.setIcon(icon("pause" if self.session.playing else "play"))

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage
 
+from app.export import vector
+from app.export.figures import scene_figure
 from app.export.pictures import save_image
 from app.pace import Pace
 from app.run_info import RunInfo
@@ -16,20 +19,21 @@ from model.arrays import Array
 from model.errors import FileError, GestaltError
 from model.export import video
 from model.export.steps import steps_in, with_progress
+from model.output import write_bytes
 from model.progress import Progress, silent
 from model.run import Run
 from model.settings.camera import CameraSettings
 from model.settings.export import FilmSettings
 from model.snapshot import Snapshot
 
-SUFFIXES = (*video.SUFFIXES, ".png")
+SUFFIXES = (*video.SUFFIXES, ".png", *vector.KINDS)
 USUAL_RATES = {".mp4": 30, ".gif": 25}
 
 
 def render_run(
     path: Path, run: Run, camera: CameraSettings, film: FilmSettings, progress: Progress = silent
 ) -> None:
-    """Steps the run and draws it. A PNG shows its last step."""
+    """Steps the run and draws it. A picture or a figure shows its last step."""
     count = steps_in(run.stimuli[0], film.seconds)
     snapshots = (snapshot[0] for snapshot in run.steps(count))
     render_steps(path, snapshots, count, RunInfo.of(run), camera, film, progress)
@@ -57,11 +61,14 @@ def render_steps(
         "binding": film.heatmap,
     }
     views = [view for view, shown in wanted.items() if shown]
-    renderer = Renderer(info, camera, film.dark, views)
+    renderer = Renderer(info, camera, film.dark and suffix not in vector.KINDS, views)
     snapshots = with_progress(snapshots, count, progress, "Drawing")
-    if suffix == ".png":
+    if suffix not in video.SUFFIXES:
         last = deque(snapshots, maxlen=1).pop()
-        save_image(renderer.draw(last, *film.size), path)
+        if suffix in vector.KINDS:
+            write_bytes(path, scene_figure(suffix, QSizeF(*film.size), renderer, last))
+        else:
+            save_image(renderer.draw(last, *film.size), path)
         return
     rate = film.fps or USUAL_RATES[suffix]
     palette = _palette(DARK if film.dark else LIGHT)

@@ -1,19 +1,11 @@
 """What a page of the main window is."""
 
-from typing import Protocol
-
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.run_update import RunUpdate
 from app.session import Session
+from app.views.picture import Renderer
 from model.arrays import Array
-
-
-class Plots(Protocol):
-    @property
-    def board(self) -> QGraphicsView: ...
-
-    def deleteLater(self) -> None: ...
 
 
 class Page(QWidget):
@@ -34,6 +26,10 @@ class Page(QWidget):
         """Sections that the sidebar shows with this page. Called once."""
         return []
 
+    def can_draw(self, latest: RunUpdate) -> bool:
+        """Not before its models have taken a step."""
+        return all(name in latest.snapshot.followers for name in self.followers)
+
     def draw(self, latest: RunUpdate) -> None:
         """Called for each picture, also with the same update again."""
         raise NotImplementedError
@@ -42,8 +38,12 @@ class Page(QWidget):
         """Every series that the page plots, by name."""
         return self.session.history.table()
 
-    def copy_of_plots(self, latest: RunUpdate) -> Plots:
-        """Built and drawn anew, in the colours that `theme()` now gives."""
+    def renderers(self, latest: RunUpdate) -> dict[str, Renderer]:
+        """For the parts other than plots that can be saved as figures, by name. They draw on white."""
+        return {}
+
+    def copy_of_plots(self, latest: RunUpdate) -> QWidget:
+        """A widget with their board in it, built and drawn anew in the colours that `theme()` now gives."""
         raise NotImplementedError
 
     def views(self) -> dict[str, QWidget]:

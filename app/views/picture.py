@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from app.history import History
 from app.run_info import RunInfo
 from app.theme import DARK, LIGHT
-from app.views.perception.binding_cells import paint_matrices
-from app.views.perception.binding_layout import BindingLayout
-from app.views.perception.binding_names import paint_names
-from app.views.perception.binding_table import BindingTable
+from app.views.binding.cells import paint_matrices
+from app.views.binding.layout import BindingLayout
+from app.views.binding.names import paint_names
+from app.views.binding.table import BindingTable
 from app.views.stage.builder import SceneBuilder
 from app.views.stage.raster import paint_scene
 from model.settings.camera import CameraSettings
@@ -66,7 +66,8 @@ class Renderer:
             paint_scene(painter, scene)
         if "binding" in self.views:
             side = width - stage.width()
-            box = QRectF(stage.right(), max(0, height - side) / 2, side, min(side, height))
+            tall = min(0.9 * side, height)
+            box = QRectF(stage.right(), (height - tall) / 2, side, tall)
             layout = BindingLayout(self.table(snapshot), box, scale)
             paint_matrices(painter, layout, self.theme)
             paint_names(painter, layout, self.theme, TITLES[layout.table.summed])

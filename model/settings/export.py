@@ -34,7 +34,7 @@ class FilmSettings(ExportSettings):
     )
     speed: float = setting(1.0, "Below 1 is slow motion.", 0.05, 4, unit="×", log=True)
     slow_start: bool = setting(False, "Starts slowly, as the window does, so that binding can be watched.")
-    dark: bool = setting(True, "Off draws on white, for print.", label="Dark background")
+    dark: bool = setting(True, "Off draws on white, as a PDF or an SVG always is.", label="Dark background")
     seen: bool = setting(True, "Shows the dots, with bones where they are bound.", label="Seen")
     understood: bool = setting(True, "Shows the upright body.", label="Understood")
     rivals: bool = setting(False, "Shows the competing hypotheses under the two.", label="Rival hypotheses")

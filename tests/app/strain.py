@@ -50,6 +50,7 @@ class Strain:
             self.click: 4,
             self.cancel: 2,
             self.switch_model: 2,
+            self.lecture: 2,
             self.resize: 1,
             self.redress: 0.3,
         }
@@ -142,6 +143,11 @@ class Strain:
 
     def switch_model(self):
         self.window.opener.open_model(self.random.choice(built_in_models()))
+
+    def lecture(self):
+        self.window.menus.actions[
+            self.random.choice(["dots", "reveal", "reveal", "next", "leave", "leave"])
+        ].trigger()
 
     def resize(self):
         self.window.resize(self.random.randint(700, 1600), self.random.randint(450, 1000))

@@ -12,7 +12,7 @@ from app.views.field.activity import Activity
 from app.views.field.readings import NAMES, Readings
 from app.views.field.rivalry import Rivalry
 from app.views.field.stability import Analyst, Roots, verdict
-from app.views.page import Page, Plots
+from app.views.page import Page
 from app.views.plots import make_board
 from model.arrays import Array
 from model.field.follower import SAMPLE, FieldState, at_rest
@@ -72,7 +72,7 @@ class FieldPage(Page):
         self.roots.draw(self.analyst)
         self.status.show_text(f"{_seeing(state, latest)} · {verdict(self.analyst)}")
 
-    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+    def copy_of_plots(self, latest: RunUpdate) -> QWidget:
         copy = FieldPage(self.session, self.analyst)
         copy.draw(latest)
         return copy

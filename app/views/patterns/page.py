@@ -8,7 +8,7 @@ from app.controls.widgets import ElidedLabel, packed, quiet_button
 from app.run_update import RunUpdate
 from app.session import Session
 from app.views.diagrams import by_share
-from app.views.page import Page, Plots
+from app.views.page import Page
 from app.views.patterns.charts import Charts
 from app.views.patterns.ring import Ring
 from app.views.plots import make_board
@@ -59,7 +59,7 @@ class PatternsPage(Page):
         self.status.show_text(_summary(state, latest.settings.patterns.learning))
         self.status.setToolTip(f"The neurons' noise is γ = {state.gamma:.2g}")
 
-    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+    def copy_of_plots(self, latest: RunUpdate) -> QWidget:
         copy = PatternsPage(self.session)
         copy.draw(latest)
         return copy

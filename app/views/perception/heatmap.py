@@ -8,10 +8,10 @@ from app.controls.widgets import plain_tip, spoken
 from app.history import History
 from app.run_update import RunUpdate
 from app.theme import theme
-from app.views.perception.binding_cells import paint_matrices
-from app.views.perception.binding_layout import BindingLayout
-from app.views.perception.binding_names import paint_names
-from app.views.perception.binding_table import BindingTable
+from app.views.binding.cells import paint_matrices
+from app.views.binding.layout import BindingLayout
+from app.views.binding.names import paint_names
+from app.views.binding.table import BindingTable
 
 MEANING = (
     "How strongly each dot is bound to each joint, from 0 to 1. The observer gets the dots without names; "

@@ -9,11 +9,18 @@ from app.controls.widgets import packed
 from app.preferences import preferences
 from app.run_update import RunUpdate
 from app.session import Session
-from app.views.page import Page, Plots
+from app.views.page import Page
 from app.views.perception.codes import Codes
 from app.views.perception.heatmap import Heatmap
 from app.views.perception.timeline import Timeline
+from app.views.picture import Renderer
 from app.views.stage.view import Stage
+
+FIGURES = {
+    "Scene and binding": ("seen", "understood", "binding"),
+    "Scene": ("seen", "understood"),
+    "Binding": ("binding",),
+}
 
 
 class PerceptionPage(Page):
@@ -46,7 +53,15 @@ class PerceptionPage(Page):
             if view.isVisible():
                 view.draw(latest, self.session.settings.camera.body - 1)
 
-    def copy_of_plots(self, latest: RunUpdate) -> Plots:
+    def renderers(self, latest: RunUpdate) -> dict[str, Renderer]:
+        camera, summed = self.session.settings.camera, self.heatmap.summed
+        return {
+            name: Renderer(latest.info, camera, False, views, summed)
+            for name, views in FIGURES.items()
+            if "binding" not in views or not latest.info.pooled_cells
+        }
+
+    def copy_of_plots(self, latest: RunUpdate) -> QWidget:
         copy = Timeline()
         copy.longest = self.timeline.longest
         copy.draw(latest, self.session.settings.camera.body - 1)

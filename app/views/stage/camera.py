@@ -34,11 +34,12 @@ class Projection:
     axes: Array
     centre: Array
     reach: float  # the length in the room that half the panel's height shows
+    distance: float = DISTANCE
 
     def project(self, points: Array) -> tuple[Array, Array]:
         """(..., dims) to pixels (..., 2), and how much nearness enlarges each point (...)."""
         view = (in_dims(points, 3) - self.centre) @ self.axes.T / self.reach
-        nearness = DISTANCE / np.maximum(DISTANCE - view[..., 2], 0.3 * DISTANCE)
+        nearness = self.distance / np.maximum(self.distance - view[..., 2], 0.3 * self.distance)
         half = self.box.height() / 2
         return view[..., :2] * nearness[..., None] * (half, -half) + self.box.center().toTuple(), nearness
 

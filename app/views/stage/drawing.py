@@ -52,7 +52,7 @@ class Drawing:
         panel = self._framed(box, "seen", np.concatenate([dots, home]), flat)
         if not flat:
             panel.floor(low[1], home[0])
-        panel.landmark(home[0], dots, flat)
+        panel.landmark(home[0], dots)
         return panel
 
     def _framed(self, box: QRectF, name: str, followed: Array, flat: bool) -> Panel:

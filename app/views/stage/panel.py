@@ -85,8 +85,8 @@ class Panel:
             Label(x, y, f"grid {spacing:g} cm", self.theme.muted, 10 * self.scale, RIGHT)
         )
 
-    def landmark(self, home: Array, dots: Array, flat: bool) -> None:
-        """A ring where the unmoved body stands, the dots' shadows, and a line from one to the other."""
+    def landmark(self, home: Array, dots: Array) -> None:
+        """A ring where the unmoved body stands, and a line from there to the place under the dots."""
         colour = tinted(rgb(self.theme.accent), 0.55)
         angles = np.linspace(0, 2 * np.pi, 25)[:, None]
         circle = home + 0.1 * self.projection.reach * (
@@ -97,8 +97,6 @@ class Panel:
         shadows = dots[np.isfinite(dots[:, 0])] * [1, 0, 1] + home
         if not len(shadows):
             return
-        if not flat:
-            self.dots(shadows, self.theme.muted, 0.45, 0.35)
         ends, _ = self.projection.project(np.array([home, np.median(shadows, axis=0)]))
         self.scene.add(self.clip, ends[:1], ends[1:], 0.8 * self.scale, colour)
 

@@ -6,16 +6,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from app.controls.widgets import spoken
-from app.summary import action_name, attended, direction_text, is_seen, shown_bodies, wrong_joints
+from app.summary import action_name, attended, direction_text, is_seen
+from app.views.stage.bones import ORIGIN, draw_bones, draw_expected_ink, draw_seen_bodies
 from app.views.stage.drawing import NOTHING, Drawing, split
 from app.views.stage.panel import Panel
 from model.arrays import Array
 from model.observers.interface import Direction
 from model.observers.rivals import both_depths
 
-ORIGIN = np.zeros((1, 2))
 GROUP_SHARE = 0.62
-FILLED_IN = 0.3  # the strength with which a joint without a dot is drawn, where the body is expected
 
 
 class PerceptPanels:
@@ -63,13 +62,7 @@ class PerceptPanels:
             if self.several and is_seen(self.body):
                 panel.fit_strokes(self.body.perspective.to_seen(self.body.posture))
             panel.dots(dots.position, self.drawing.theme.muted, 0.85)
-            for place in shown_bodies(self.percept, self.place):
-                body = self.percept.bodies[place]
-                expected = body.perspective.to_seen(body.posture)
-                if self.several and is_seen(body):
-                    panel.outline(expected, place, place == self.place)
-                pivot = body.perspective.to_seen(ORIGIN)[0] if info.hangs else None
-                self._bones(panel, place, dots.position, expected, pivot)
+            draw_seen_bodies(panel, self.drawing.snapshot, self.kind, self.place)
         self._ring_pointed(panel, dots.position)
 
     def _display(self) -> str:
@@ -108,7 +101,8 @@ class PerceptPanels:
             panel.figure(body.posture)
         turned_back = body.perspective.to_canonical(self.dots.position)
         panel.dots(np.delete(turned_back, self._held_by_others(), axis=0), drawing.theme.muted, 0.85)
-        self._bones(panel, self.place, turned_back, body.posture, ORIGIN[0] if self.info.hangs else None)
+        pivot = ORIGIN[0] if self.info.hangs else None
+        draw_bones(panel, drawing.snapshot, self.kind, self.place, turned_back, body.posture, pivot)
         self._ring_pointed(panel, turned_back)
         if drawing.pointed and (joint := drawing.pointed[0]) < len(self.info.points):
             panel.ring(body.posture[[joint]], drawing.theme.accent)
@@ -124,8 +118,7 @@ class PerceptPanels:
         cells, theme = np.array(self.info.pooled_cells), self.drawing.theme
         panel = self.drawing.panel(box, "understood", cells)
         panel.caption("Understood", "turned back, on the expected ink")
-        expected = np.nan_to_num(self.body.reading.expected["posture"][0])
-        panel.dots(cells, theme.accent, 2.4, 0.5 * (expected / max(expected.max(), 1e-6)) ** 2)
+        draw_expected_ink(panel, self.body, cells)
         panel.dots(self.body.perspective.to_canonical(self.dots.position), theme.text)
 
     def _mirror_images(self, boxes: list[QRectF]) -> None:
@@ -140,22 +133,6 @@ class PerceptPanels:
                 panel.figure(body)
             else:
                 panel.announce("No body seen")
-
-    def _bones(self, panel: Panel, place: int, dots: Array, expected: Array, pivot: Array | None) -> None:
-        """As strong as the binding. A body that is seen keeps its bones through joints without a dot."""
-        body = self.percept.bodies[place]
-        slots = body.assignment
-        bound = slots >= 0
-        strength = body.binding[np.arange(len(slots)), slots] * bound
-        filled_in = ~bound & is_seen(body)
-        joints = np.where(bound[:, None], dots[slots], np.where(filled_in[:, None], expected, np.nan))
-        if pivot is not None and bound[0]:
-            panel.rod(pivot, joints[0], strength[0])
-        wrong = wrong_joints(self.drawing.snapshot, self.kind, place, self.info)
-        panel.figure(joints, np.where(filled_in, FILLED_IN, strength), wrong & bound, hollow=filled_in)
-        if not self.info.bones or self.info.dims == 2:  # no shape tells these joints apart
-            named = np.where(strength[:, None] > 0.5, joints, np.nan)
-            panel.name(named, [spoken(point) for point in self.info.points], self.drawing.theme.muted)
 
     def _ring_pointed(self, panel: Panel, dots: Array) -> None:
         if pointed := self.drawing.pointed:

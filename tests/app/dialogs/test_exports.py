@@ -1,10 +1,15 @@
+import re
+import zlib
+
 import av
 import numpy as np
 from PIL import Image
 
-from app.theme import rgb, theme
+from app.theme import DARK, LIGHT, rgb, theme
+from app.workspace import PAGES
 from model.settings.files import SUFFIX
 from model.settings.source import ClipSettings
+from tests.app.cli.test_figures import rendered, words
 
 
 def test_the_window_and_every_view_are_drawn_at_the_chosen_size(user, tmp_path):
@@ -24,6 +29,54 @@ def test_the_window_and_every_view_are_drawn_at_the_chosen_size(user, tmp_path):
         assert (np.abs(picture - 255 * np.array(rgb(ink))).max(axis=-1) < 40).any(), name
     user.window.workspace.message.hide()
     user.until(lambda: {name: view.size() for name, view in user.window.views().items()} == sizes)
+
+
+def save_figure(user, kind, view, path):
+    dialog = user.choose("Picture…")
+    dialog.format.setCurrentIndex(dialog.format.findData(kind))
+    dialog.view.setCurrentText(view)
+    assert (dialog.format.currentData(), dialog.view.currentText()) == (kind, view)
+    dialog.go.click()
+    user.pick(path)
+
+
+def test_the_scene_and_the_matrix_are_saved_on_white_from_a_dark_window(user, tmp_path):
+    user.step_to(20)
+    user.window.workspace.page.heatmap.summing.click()
+    said = {}
+    for view in ("Scene and binding", "Scene", "Binding"):
+        save_figure(user, ".svg", view, tmp_path / view)
+        user.wait()
+        svg = (tmp_path / f"{view}.svg").read_bytes()
+        said[view] = ("Understood" in words(svg), "Share of steps in which a joint chose a dot" in words(svg))
+        assert theme() is DARK and rendered(svg, 200, 100).pixelColor(1, 1).name() == "#ffffff"
+    assert list(said.values()) == [(True, True), (True, False), (False, True)]
+
+    save_figure(user, ".svg", "Binding", tmp_path / "Scene")
+    assert user.answer("No") == "Replace Scene.svg?"
+    assert "Understood" in words((tmp_path / "Scene.svg").read_bytes())
+
+
+def test_every_pages_plots_are_saved_as_a_pdf_in_light_colours(user, tmp_path):
+    user.session.play()
+    for title in PAGES:
+        user.window.show_page(title)
+        user.window.workspace.finish_page()
+        user.until(lambda: user.window.workspace.page.can_draw(user.session.latest))
+        save_figure(user, ".pdf", "Plots", tmp_path / title)
+        user.wait()
+        pdf = (tmp_path / f"{title}.pdf").read_bytes()
+        drawing = max(
+            map(zlib.decompress, re.findall(rb"stream\r?\n(x.*?)endstream", pdf, re.S)), key=count_texts
+        )
+        inks = np.array(re.findall(rb"([\d.]+) ([\d.]+) ([\d.]+) (?:scn|SCN)", drawing), float)
+        uses = [np.isclose(inks, rgb(each.text), atol=0.002).all(axis=1).any() for each in (LIGHT, DARK)]
+        assert uses == [True, False] and count_texts(drawing) > 20 and theme() is DARK
+        assert pdf.count(b"/Subtype /Image") == (title == "Neural field")  # its smooth map
+
+
+def count_texts(drawing):
+    return drawing.count(b"\nBT\n")
 
 
 def test_a_video_shows_a_new_run_or_what_just_happened(user, tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from app.views.perception.binding_table import BindingTable
+from app.views.binding.table import BindingTable
 from app.views.stage.raster import pixel_font
 
 TITLE, OBSERVER_NAMES, MARGIN, SCALE_WIDTH, LONGEST_NAME = 28, 12, 10, 42, 58  # pixels

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from app.controls.widgets import spoken
 from app.theme import Theme
+from app.views.binding.layout import LONGEST_NAME, MARGIN, BindingLayout
 from app.views.colour_map import paint_scale
-from app.views.perception.binding_layout import LONGEST_NAME, MARGIN, BindingLayout
 from app.views.stage.raster import paint_labels, pixel_font
 from app.views.stage.scene import LEFT, RIGHT, Label
 
@@ -27,8 +27,10 @@ def paint_names(painter: QPainter, layout: BindingLayout, colours: Theme, title:
         if len(layout.grids) > 1:
             y = grid.top() - 9 * scale
             labels.append(Label(grid.left(), y, kind, colours.observer(place), 11 * scale, LEFT))
-        labels += _group_names(layout, kind, colours)
-        if layout.table.info.people == 1:
+        labels += _distractors_name(layout, kind, colours)
+        if layout.table.info.people > 1:
+            labels += _people_names(layout, kind, colours)
+        else:
             _paint_column_names(painter, layout, kind, colours)
     paint_labels(painter, labels)
     bar = QRectF(cells.right() + 8 * scale, cells.top(), 7 * scale, cells.height())
@@ -57,25 +59,31 @@ def _named_columns(layout: BindingLayout) -> int:
     return sum(not table.info.labels[label].startswith("distractor ") for label in table.labels)
 
 
-def _group_names(layout: BindingLayout, kind: str, colours: Theme) -> list[Label]:
-    """One level name for each of several people, and one for all added distractors."""
-    table, scale = layout.table, layout.scale
-    named, columns = _named_columns(layout), len(table.labels)
-    groups = []  # the first column, the one after the last, the name, and a shorter one
-    if table.info.people > 1:
-        person = table.labels[: table.joint_columns] // len(table.info.points)
-        for number, start, count in zip(
-            *np.unique(person, return_index=True, return_counts=True), strict=True
-        ):
-            groups.append((start, start + count, f"person {number + 1}", str(number + 1)))
-    if count := columns - named:
-        groups.append((named, columns, f"{count} distractor{'s' * (count > 1)}", f"+{count}"))
-    labels, metrics = [], QFontMetricsF(pixel_font(round(10 * scale)))
-    for start, stop, name, short in groups:
-        span = layout.columns(kind, start, stop)
-        text = name if metrics.horizontalAdvance(name) < span.width() else short
+def _people_names(layout: BindingLayout, kind: str, colours: Theme) -> list[Label]:
+    """Under each one's columns, which are too many to name."""
+    table, scale, labels = layout.table, layout.scale, []
+    person = table.labels[: table.joint_columns] // len(table.info.points)
+    for number, start, count in zip(*np.unique(person, return_index=True, return_counts=True), strict=True):
+        span = layout.columns(kind, start, start + count)
+        text = f"person {number + 1}" if span.width() > 50 * scale else str(number + 1)
         labels.append(Label(span.center().x(), span.bottom() + 11 * scale, text, colours.muted, 10 * scale))
     return labels
+
+
+def _distractors_name(layout: BindingLayout, kind: str, colours: Theme) -> list[Label]:
+    """One for all of them. Under the last matrix, it may reach on under the scale."""
+    scale, columns = layout.scale, len(layout.table.labels)
+    count = columns - _named_columns(layout)
+    if not count:
+        return []
+    span = layout.columns(kind, columns - count, columns)
+    room = (layout.box.right() if kind == list(layout.grids)[-1] else span.right()) - span.left()
+    text = f"{count} distractor{'s' * (count > 1)}"
+    metrics = QFontMetricsF(pixel_font(round(10 * scale)))
+    if metrics.horizontalAdvance(text) + 4 * scale > room:
+        text = f"+{count}"
+    x = span.left() + max(2 * scale, (span.width() - metrics.horizontalAdvance(text)) / 2)
+    return [Label(x, span.bottom() + 11 * scale, text, colours.muted, 10 * scale, LEFT)]
 
 
 def _paint_column_names(painter: QPainter, layout: BindingLayout, kind: str, colours: Theme) -> None:

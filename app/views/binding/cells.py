@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.theme import Theme
+from app.views.binding.layout import BindingLayout
 from app.views.colour_map import paint_cells, shaded
-from app.views.perception.binding_layout import BindingLayout
 
 
 def paint_matrices(

@@ -1,0 +1,1 @@
+"""The binding matrix, in the window and in pictures."""

@@ -33,4 +33,5 @@ def shows_derived_joints(motion: Motion, model: GestaltModel) -> bool:
 
 
 def _is_crowded(motion: Motion) -> bool:
-    return bool(motion.visible[len(motion) // 2].sum() > MOST_JOINT_DOTS)
+    middle = len(motion) // 2
+    return bool(motion.cut(middle, middle + 1).visible.sum() > MOST_JOINT_DOTS)

@@ -10,6 +10,7 @@ from model.motion.motion import Motion
 
 ARMS = [tuple(f"{side}_{joint}" for joint in ("shoulder", "elbow", "wrist")) for side in SIDES]
 LEGS = [tuple(f"{side}_{joint}" for joint in ("hip", "knee", "ankle")) for side in SIDES]
+HANGING = 0.7  # the cosine of 45°
 FRAMES = 200  # spread over the motion
 UNEVEN = 3.0  # times one segment of a limb is the other, at most; in CMU's arms it is up to 2.3
 # How far the ends of a segment are apart, as a share of the way along its bones:
@@ -59,6 +60,15 @@ def is_mirror_image(motion: Motion) -> bool:
         if not len(bends) or bends.mean() > -max(BENT, np.linalg.norm(hinge, axis=-1).mean() / 2):
             return False
     return True
+
+
+def is_image_down(motion: Motion) -> bool:
+    """Whether they are a pose estimator's keypoints, known by their nose, that hang from their feet."""
+    if "nose" not in map(str.lower, motion.points):
+        return False
+    head, *ankles = _sample(motion, ("head", "left_ankle", "right_ankle")).swapaxes(0, 1)
+    upright = _direction(head - np.mean(ankles, axis=0))[:, 1]
+    return len(upright) > 0 and bool(np.median(upright) < -HANGING)
 
 
 def _sample(motion: Motion, names: tuple[str, ...]) -> Array:

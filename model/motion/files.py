@@ -8,7 +8,7 @@ import numpy as np
 from model.assets import ASSETS
 from model.errors import FileError
 from model.motion import axes
-from model.motion.anatomy import is_mirror_image
+from model.motion.anatomy import is_image_down, is_mirror_image
 from model.motion.formats.c3d_writer import write_c3d
 from model.motion.formats.skeleton_files import named_skeleton
 from model.motion.formats.table import write_table
@@ -52,11 +52,7 @@ def load_clip(clip: ClipSettings, progress: Progress = silent) -> Motion:
         motion = motion.select([point for point in motion.points if point not in motion.computed])
     if _is_crowded(motion):
         raise FileError(clip.file, f"over the limit of {MAX_DOTS} points visible at once")
-    # Turning it over unasked would tell the observer what only the names reveal.
-    if clip.handedness == "auto" and is_mirror_image(with_derived_joints(motion)):
-        doubt = "by the names of its joints, the body is a mirror image, as left-handed axes make it"
-        advice = "give --handedness left to put that right, or --handedness right to show it as it is"
-        raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})
+    _check_axes(with_derived_joints(motion), clip)
     for file in clip.people:
         motion = with_person(motion, _load_person(file, clip, progress), Path(file))
     return motion
@@ -122,6 +118,18 @@ def check_saveable(path: Path, motion: Motion) -> None:
         raise FileError(path, "2D points can only be written as .csv")
     if suffix == ".c3d" and np.abs(motion.time * motion.rate - np.arange(len(motion))).max() > 1:
         raise FileError(path, "the frames are unevenly spaced, which C3D cannot state; write .trc or .csv")
+
+
+def _check_axes(motion: Motion, clip: ClipSettings) -> None:
+    """Turning the body over unasked would tell the observer what only the names reveal."""
+    if "up" in motion.assumed and is_image_down(motion):
+        doubt = "by the names of its keypoints, the body is upside down, as y points down in an image"
+        advice = "give --up -y to put that right, or --up y to show it as it is"
+        raise Question(Path(clip.file), doubt, advice, {"up": "-y"})
+    if clip.handedness == "auto" and is_mirror_image(motion):
+        doubt = "by the names of its joints, the body is a mirror image, as left-handed axes make it"
+        advice = "give --handedness left to put that right, or --handedness right to show it as it is"
+        raise Question(Path(clip.file), doubt, advice, {"handedness": "left"})
 
 
 def _load_all(path: Path, clip: ClipSettings, progress: Progress) -> Motion:

@@ -118,6 +118,12 @@ def _first_row(text: Text) -> tuple[int, str]:
                     number = above
                 return number, delimiter
     number, line = text.opening[0]
+    for delimiter in "\t;|, ":
+        cells = split(text, number, line, delimiter)
+        words = [cell for cell in cells if not (is_number(cell) or is_gap(cell))]
+        if words and sum(map(is_number, cells)) > 3 * len(words):
+            advice = "remove the column, or add a header such as head_x,head_y,head_z"
+            raise text.error(f"{quoted(words[0])} stands among bare numbers; {advice}", number)
     example = "a header such as time,head_x,head_y,head_z"
     raise text.error(f"found neither {example} nor a row of numbers, but {quoted(line)}", number)
 

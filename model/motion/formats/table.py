@@ -26,6 +26,7 @@ from model.settings.source import ClipSettings
 
 DIGITS = 6  # after the point: a hundredth of a micrometre, or a micrometre if the numbers are metres
 MOST_CANDIDATES = 4  # columns of unknown meaning that are tried as the name of a row's point
+FEW_ROWS = 10  # of which the last may be the sum of the others by chance
 FACTS = {"unit": "unit", "units": "unit", "up": "up", "handedness": "handedness"}  # columns of one value
 _WHOLE = re.compile(r"\s*\d+([.,]0+)?\s*")
 
@@ -55,6 +56,7 @@ def read_table(
     worded = [*clocks.worded, *facts, *identities, *candidates]
     fewest = 0 if table.ragged else width
     cells = read_cells(text, chain([first], table.rows), width, numeric, worded, fewest=fewest)
+    _check_last_row(text, cells, bool(clocks.numeric))
     names = tuple(point.name for point in points)
     positions = cells.numbers[:, : len(coordinates)].reshape(-1, len(points), len(axes))
     check_whole(text, positions, [name or "the point" for name in names], cells.lines)
@@ -108,6 +110,16 @@ def _points(text: Text, table: Table) -> tuple[list[PointColumns], str]:
         if lacking := [axis for axis in axes if axis not in point.axes]:
             raise text.error(f"{quoted(point.name)} has no {lacking[0]} column", table.line)
     return points, axes
+
+
+def _check_last_row(text: Text, cells: Cells, is_numbered: bool) -> None:
+    """A footer or a spreadsheet's totals would pass for a frame, where a column of words comes first."""
+    frames, last = cells.numbers[:-1], cells.numbers[-1]
+    is_total = (
+        len(frames) > FEW_ROWS and np.isclose(np.nansum(frames, axis=0) / (last + 1e-12), 1).mean() > 0.5
+    )
+    if is_total or (is_numbered and len(frames) and np.isnan(last).all()):
+        raise text.error("the last row is no frame, but a total or a note; remove it", cells.lines[-1])
 
 
 def _identities(unknown: dict[int, str], example: Sequence[str], points: int) -> list[int]:

@@ -277,3 +277,7 @@ def test_a_first_row_that_lacks_its_first_number_is_no_header(refusal):
 
 def test_a_title_that_a_spreadsheet_filled_up_with_empty_cells(read):
     assert read("a.csv", "Trial 3,,,\n" + PLAIN.replace(" ", ",")).positions.shape == (3, 2, 2)
+
+
+def test_a_column_of_words_is_named(refusal):
+    assert "line 1: 'walk' stands among bare numbers" in refusal("a.csv", "1,2,3,4,walk\n2,3,4,5,walk\n")

@@ -155,3 +155,7 @@ def test_qualisys_with_empty_cells_in_its_first_frame(read):
 def test_deeplabcut_with_a_last_column_that_has_no_coordinate(read):
     text = DEEPLABCUT.replace("0.97", "0.97,train").replace("\n", ",set\n", 1).replace("hood\n", "hood,\n")
     assert_allclose(read("a.csv", text).positions[0], [[300.5, -60.5], [310.5, -440.5]])
+
+
+def test_the_name_of_deeplabcuts_index_is_no_frame(read):
+    assert len(read("a.csv", DEEPLABCUT.replace("hood\n", "hood\nframe,,,,,,\n"))) == 2

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from model.errors import FileError
 from model.motion import limits
 from model.motion.files import BUILT_IN, load_clip, load_motion, save_motion
+from model.motion.formats.table import write_table
 from model.motion.joints import JOINTS
 from model.motion.questions import Question
 from model.motion.resampling import at_rate
@@ -222,3 +223,16 @@ def test_a_table_in_a_laboratorys_axes_that_has_lost_its_unit_is_measured_by_the
     save_motion(path := tmp_path / "a.csv", replace(walk, unit_cm=0.1, up="z"))
     path.write_text(path.read_text().replace(",unit,", ",").replace(",mm,", ","))
     assert_allclose(load_motion(path).positions, walk.positions, atol=1e-5)
+
+
+def test_keypoints_in_pixels_are_not_shown_upside_down_unasked(tmp_path):
+    walk = load_clip(ClipSettings(file="walk", stop=20)).select(["head", *JOINTS[3:]])
+    side = 3 * walk.positions[..., [2, 1]]
+    for name, positions in (("image.csv", side * [1, -1]), ("upright.csv", side)):
+        write_table(tmp_path / name, replace(walk, points=("nose", *JOINTS[3:]), positions=positions))
+    clip = ClipSettings(file=str(tmp_path / "image.csv"))
+    with pytest.raises(Question, match="give --up -y") as asked:
+        load_clip(clip)
+    assert_allclose(load_clip(clip.changed(asked.value.likely)).positions, side, atol=1e-5)
+    assert_allclose(load_clip(clip.changed({"up": "y"})).positions, side * [1, -1], atol=1e-5)
+    assert_allclose(load_clip(ClipSettings(file=str(tmp_path / "upright.csv"))).positions, side, atol=1e-5)

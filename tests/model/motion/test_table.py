@@ -270,3 +270,9 @@ def test_gaps_as_other_programs_write_them(read, gap):
 def test_c_is_a_confidence_after_x_and_y_but_not_after_z(read):
     assert read("a.csv", "a_x,a_y,a_c\n1,2,0.9\n0,0,0\n").visible.tolist() == [[True], [False]]
     assert read("a.csv", "a_x,a_y,a_z,a_c\n1,2,3,0\n").visible.all()
+
+
+@pytest.mark.parametrize("last", ["Total,190,210,40", "End of export"])
+def test_a_total_or_a_note_below_a_column_of_words_is_no_frame(refusal, last):
+    text = "track,frame,a_x,a_y\n" + "".join(f"ann,{k},{k + 1},2\n" for k in range(20))
+    assert "line 22: the last row is no frame" in refusal("a.csv", f"{text}{last}\n")

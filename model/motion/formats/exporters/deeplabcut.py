@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import dropwhile
 
 from model.motion.formats.capture import Capture
 from model.motion.formats.cells import rows
 from model.motion.formats.columns import joined_header
 from model.motion.formats.header import Table
+from model.motion.formats.spelling import is_frame_number
 from model.motion.formats.table import read_table
 from model.motion.formats.text import Text
 from model.settings.source import ClipSettings
@@ -35,7 +37,9 @@ def read_deeplabcut(text: Text, delimiter: str, settings: ClipSettings) -> Captu
     if axes[0].strip().lower() != "x":
         axes[0] = "frame"
     header = [name or "other" for name in joined_header(_names(above, axes), axes)]
-    capture = read_table(text, Table(line, header, table), settings, LEAST_LIKELIHOOD)
+    # pandas writes the name of the frames' column in a row of its own.
+    frames = dropwhile(lambda row: is_frame_number("".join(row[1])), table)
+    capture = read_table(text, Table(line, header, frames), settings, LEAST_LIKELIHOOD)
     is_image = capture.positions.shape[2] == 2
     return replace(capture, up="-y" if is_image else None)
 

@@ -84,6 +84,7 @@ LIGHT = Theme(
 
 _STYLE = """
 QToolTip {{ background: {control}; color: {text}; border: 1px solid {grid}; padding: 5px; }}
+QMenu {{ border: 1px solid {grid}; }}
 QLabel[muted="true"] {{ color: {muted}; }}
 QToolButton[quiet="true"] {{ border: none; border-radius: 5px; padding: 4px 7px; }}
 QToolButton[quiet="true"]:hover, QToolButton[quiet="true"]:focus {{ background: {control}; }}

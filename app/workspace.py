@@ -35,6 +35,7 @@ PAGES = {  # each is imported when it is first shown, so that the window opens s
     "Neural field": ("app.views.field.page", "FieldPage"),
 }
 FRAME_MS = 30
+DRAG_SECONDS = 0.05  # changes that follow each other sooner are one gesture
 SETTLE_SECONDS = 2.0  # while paused, drawing goes on this long after a change, until all has eased
 STIRRING = (
     QEvent.Type.Resize,
@@ -67,7 +68,7 @@ class Workspace(QWidget):
         self._timer.timeout.connect(self.draw)
         self._builder = QTimer(self, interval=5, singleShot=True)
         self._builder.timeout.connect(self._build_further)
-        self._stirred = self._drawn = 0.0
+        self._stirred = self._drawn = self._answered = 0.0
         for signal in (session.changed, session.paced):
             signal.connect(self.stir)
         session.changed.connect(self._show_settings)
@@ -157,9 +158,11 @@ class Workspace(QWidget):
         self.lesson.say(preset.lesson if preset and preset.page == self.wanted_page else self.page.lesson)
 
     def _show_answer(self) -> None:
-        """Brings the next picture forward, but a drag must not double the number of pictures."""
+        """Brings the next picture forward. In a drag, by half a frame at most, or pictures multiply."""
+        now = time.perf_counter()
+        is_drag, self._answered = now - self._answered < DRAG_SECONDS, now
         self.stir()
-        if time.perf_counter() - self._drawn > FRAME_MS / 2000:
+        if not is_drag or now - self._drawn > FRAME_MS / 2000:
             self._timer.start()
             self.draw()
 

@@ -49,6 +49,7 @@ class PictureDialog(Dialog):
         self.format.currentIndexChanged.connect(self._offer_views)
         self.view.currentTextChanged.connect(self._suggest_size)
         self._offer_views()
+        self.format.setFocus()
 
     def start(self) -> None:
         name, suffix, latest = self.view.currentText(), self.format.currentData(), self.session.latest

@@ -17,9 +17,12 @@ from app.views.lecture.playout import Playout
 from app.views.lecture.slide import COLOURS, Slide, dots_box
 from app.views.lecture.verdict import Caption, Verdict, verdict
 from app.views.stage.raster import pixel_font
-from app.views.stage.scene import COLOUR, END, RADIUS, START
+from app.views.stage.scene import COLOUR, END, RADIUS, RING, START, STYLE
+from model.motion.files import load_clip, save_motion
+from model.motion.joints import JOINTS
 from model.run import Run
 from model.settings.run import RunSettings
+from model.settings.source import ClipSettings
 from model.stimulus.stimulus import Stimulus
 from tests.app.test_stage import coloured, texts
 from tests.app.test_window import pixels, run_on
@@ -58,7 +61,7 @@ def slides(settings, steps, revealed=False):
     for batch in run.steps(steps):
         snapshot = batch[0]
         projection = framing.project(snapshot.dots.position, dots_box(SCREEN), 1 / 60)
-        slide = Slide(snapshot, info, SCREEN, projection, settings.stimulus.size)
+        slide = Slide(snapshot, info, SCREEN, projection)
         if revealed:
             slide.reveal(verdict(snapshot, settings.observer.kinds[0], info), "")
         else:
@@ -172,6 +175,15 @@ def test_a_video_shows_its_dots_without_its_picture(tmp_path):
     *_, slide = slides(RunSettings().changed({"clips": [{"file": str(video)}]}), 5)
     assert is_bare(slide.scene) and not slide.scene.backdrops
     assert np.ptp(slide.scene.strokes()[:, START][:, 1]) > 0.5 * SCREEN.height()
+
+
+def test_a_head_without_a_dot_is_revealed_within_the_screen(tmp_path):
+    walk = load_clip(ClipSettings())
+    save_motion(tmp_path / "headless.csv", walk.select([joint for joint in JOINTS if joint != "head"]))
+    settings = RunSettings().changed({"clips": [{"file": str(tmp_path / "headless.csv")}]})
+    *_, slide = slides(settings, 30, revealed=True)
+    (head,) = slide.scene.strokes()[slide.scene.strokes()[:, STYLE] == RING]
+    assert head[START][1] > head[RADIUS]
 
 
 def test_each_of_two_people_has_a_caption_on_their_side():

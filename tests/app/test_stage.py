@@ -12,7 +12,7 @@ from app.summary import summary
 from app.theme import DARK, LIGHT, rgb
 from app.views.picture import Renderer
 from app.views.stage.builder import SceneBuilder
-from app.views.stage.scene import COLOUR, DASHED, END, START, STYLE
+from app.views.stage.scene import COLOUR, DASHED, END, RADIUS, START, STYLE
 from model.observers.interface import Percept
 from model.run import Run
 from model.settings.camera import CameraSettings
@@ -151,6 +151,24 @@ def test_the_camera_keeps_a_travelling_body_of_any_size_in_view(walker, size):
         places = coloured(scene, DARK.text)[:, START]
         assert ((places > 0) & (places < BOX.size().toTuple())).all()
     assert np.ptp(places[:, 1]) > 0.25 * BOX.height()
+
+
+def test_the_camera_comes_back_at_once_when_a_huge_body_is_small_again(walker):
+    builder, heights = SceneBuilder(DARK, ["seen"]), []
+    for snapshot, info in (walker, settled({"stimulus.size": 4}), walker):
+        scene = builder.compose(snapshot, info, CameraSettings(bones=False), BOX, 1 / 30)
+        heights.append(np.ptp(coloured(scene, DARK.text)[:, START][:, 1]))
+    assert heights[2] > 0.8 * heights[0]
+
+
+def test_a_small_body_and_a_dense_mask_get_smaller_dots(walker):
+    def radius(snapshot, info, colour):
+        return np.median(coloured(compose(snapshot, info), colour)[:, RADIUS])
+
+    assert radius(*settled({"stimulus.size": 0.25}), DARK.left) < 0.6 * radius(*walker, DARK.left)
+    snapshot, info = walker
+    dense = replace(snapshot, dots=replace(snapshot.dots, position=np.tile(snapshot.dots.position, (14, 1))))
+    assert radius(dense, info, DARK.muted) < 0.7 * radius(snapshot, info, DARK.muted)
 
 
 def test_a_picture_looks_the_same_at_any_size(qapp, walker):

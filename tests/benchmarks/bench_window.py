@@ -99,6 +99,20 @@ def rates(window):
     return f"{len(pictures.shown) / seconds:.0f} frames/s, {steps / seconds:.0f} steps/s"
 
 
+def lecture_rates(window):
+    window.show_lecture(reveal=True)
+    settle(window)
+    slides, steps, start = set(), window.session.history.steps, time.perf_counter()
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: slides.add(window.lecture.slide))
+    timer.start()
+    pause(WATCH_SECONDS)
+    timer.stop()
+    seconds, steps = time.perf_counter() - start, window.session.history.steps - steps
+    window.leave_lecture()
+    return f"{len(slides) / seconds:.0f} frames/s, {steps / seconds:.0f} steps/s"
+
+
 def slider_latency(window):
     slider = window.workspace.sidebar.control("stimulus.rotation_y").slider
     pictures, delays = Pictures(window), []
@@ -176,6 +190,7 @@ def measure():
         yield Row(
             "From a slider to the screen", "window", "40 moves", slider_latency(window), target="under 50 ms"
         )
+        yield Row("Lecture", "window", "15 dots", lecture_rates(window), target="60 frames/s, 120 steps/s")
         window.menus.actions["opengl"].trigger()
         yield Row("Perception page", "window", "15 dots, no OpenGL", rates(window), target=target)
         session.play(False)

@@ -89,7 +89,7 @@ class LectureScreen(QWidget):
             return
         self._shown = shown
         projection = framing.project(snapshot.dots.position, dots_box(screen), seconds)
-        self.slide = slide = Slide(snapshot, latest.info, screen, projection, latest.settings.stimulus.size)
+        self.slide = slide = Slide(snapshot, latest.info, screen, projection)
         if self._verdict:
             preset = self._preset()
             slide.reveal(self._verdict, preset.title if preset else "")

@@ -32,15 +32,11 @@ def dots_box(screen: QRectF) -> QRectF:
 
 
 class Slide:
-    def __init__(
-        self, snapshot: Snapshot, info: RunInfo, screen: QRectF, projection: Projection, size: float
-    ) -> None:
-        """`size` is that of the stimulus."""
+    def __init__(self, snapshot: Snapshot, info: RunInfo, screen: QRectF, projection: Projection) -> None:
         self.snapshot, self.info, self.screen = snapshot, info, screen
         self.scene = Scene(COLOURS.background)
         self.panel = Panel(self.scene, screen, projection, info, COLOURS, screen.height() / USUAL_HEIGHT)
-        if info.dims == 3:
-            self.panel.fit_strokes(size * np.array(info.box) * [0, 1, 0])
+        self.panel.fit_strokes(snapshot.truth)
         if info.pooled_cells:
             self.panel.weight *= INK
 
@@ -68,7 +64,7 @@ class Slide:
             draw_expected_ink(self.panel, body, body.perspective.to_seen(np.array(self.info.pooled_cells)))
             self.draw_dots()
         elif dots.visible.any():
-            self.panel.dots(dots.position, COLOURS.muted)
+            self.panel.dots(dots.position, COLOURS.muted, alpha=0.7)
             draw_seen_bodies(self.panel, self.snapshot, kind, chosen=0)
         else:
             self.panel.figure(body.perspective.to_seen(body.posture))

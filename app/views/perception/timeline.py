@@ -88,7 +88,7 @@ class Timeline(QWidget):
         )
         self.board.ci.layout.setColumnStretchFactor(0, 11)
         self.board.ci.layout.setColumnStretchFactor(1, 11)
-        for row, share in enumerate((10, 10, 16)):
+        for row, share in enumerate((9, 9, 19)):
             self.board.ci.layout.setRowStretchFactor(row, share)
         self._tops: dict[str, float] = {}
         self._checked = 0  # the steps that are drawn

@@ -37,6 +37,7 @@ class SceneBuilder:
         self._framings: dict[str, Framing] = defaultdict(Framing)
         self._trail: deque[Array] = deque(maxlen=TRAIL_PICTURES)  # the dots, newest last
         self._step = -1
+        self._size = 1.0  # of the stimulus, where that is above 1
 
     def compose(
         self,
@@ -49,6 +50,7 @@ class SceneBuilder:
     ) -> Scene:
         """`seconds` have passed for the viewer since the last scene; `scale` enlarges text and lines."""
         scene = Scene(self.theme.background)
+        self._follow_size(max(1.0, 1 / float(snapshot.truth.scale)))
         picture = self._picture(snapshot, info)
         drawing = Drawing(
             scene, snapshot, info, camera, self.theme, self._framings, self.pointed, seconds, scale, picture
@@ -68,6 +70,14 @@ class SceneBuilder:
         if shown is not None:
             rivals.draw_rivals(drawing, box.adjusted(0, box.height() - strip, 0, 0), shown)
         return scene
+
+    def _follow_size(self, size: float) -> None:
+        """The cameras back away from a growing body at once, and so must come back as quickly."""
+        if size < self._size:
+            for name, framing in self._framings.items():
+                if not name.startswith("understood"):
+                    framing.shrink(size / self._size)
+        self._size = size
 
     def _picture(self, snapshot: Snapshot, info: RunInfo) -> QImage | None:
         """The frame of the video, if the clip is one."""

@@ -51,6 +51,11 @@ class Framing:
         self.centre, self.reach, self.floor = np.zeros(3), 100.0, -80.0
         self._held: Array | None = None  # the half width and half height of the dots, at their recent widest
 
+    def shrink(self, factor: float) -> None:
+        """With dots that have just been scaled so."""
+        self.centre, self.reach, self.floor = factor * self.centre, factor * self.reach, factor * self.floor
+        self._held = None if self._held is None else factor * self._held
+
     def follow(self, points: Array, axes: Array, aspect: float, seconds: float, travels: bool) -> None:
         points = in_dims(points[np.isfinite(points).all(axis=1)], 3)
         if not len(points):

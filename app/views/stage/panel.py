@@ -12,10 +12,13 @@ from app.theme import Theme, rgb
 from app.views.stage.camera import Projection
 from app.views.stage.scene import DASHED, RIGHT, RING, SOLID, Backdrop, Label, Scene
 from model.arrays import Array
+from model.stimulus.source import Truth
 
 DOT, BONE, GHOST = 4.6, 2.6, 8.0  # radii in pixels, in a panel of the usual size
 USUAL_HEIGHT = 430
 VEIL = 0.75  # by which a video fades whose ground is the opposite of the theme's, so that bones stand out
+THINNEST = 0.4  # share of the usual strokes
+MANY_DOTS = 45
 FEW_POINTS = 5  # up to this many sideless points each get a colour
 
 
@@ -41,10 +44,14 @@ class Panel:
         names = theme.series[: len(info.points)] if few else map(theme.side, info.sides)
         self.colours = np.array([rgb(name) for name in names])
 
-    def fit_strokes(self, body: Array) -> None:
-        """Makes them thinner where a body takes only a part of the panel."""
-        size = np.linalg.norm(np.ptp(self.projection.project(body)[0], axis=0))  # in pixels
-        self.weight = min(self.weight, (1.3 * size / (USUAL_HEIGHT * self.scale)) ** 0.7 * self.scale)
+    def fit_strokes(self, truth: Truth) -> None:
+        """Makes them thinner where a body of the stimulus's size takes only a part of the panel."""
+        if self.info.dims == 2:
+            return
+        (_, low, _), (_, high, _) = self.info.box
+        size = (high - low) / truth.scale / self.projection.reach * self.projection.box.height() / 2  # pixels
+        fitting = (1.3 * size / (USUAL_HEIGHT * self.scale)) ** 0.7 * self.scale
+        self.weight = float(np.clip(fitting, THINNEST * self.weight, self.weight))
 
     def caption(self, title: str, note: str) -> None:
         x, top = self.clip.center().x(), self.clip.top()
@@ -135,6 +142,11 @@ class Panel:
         self.scene.add(
             self.clip, pixels, pixels, size * DOT * self.weight * nearness, tinted(rgb(colour), alpha)
         )
+
+    def loose_dots(self, dots: Array, alpha: float = 1.0) -> None:
+        """Behind the bones. Those of a dense mask are smaller, or they would bury the body."""
+        count = max(int(np.isfinite(dots[:, 0]).sum()), MANY_DOTS)
+        self.dots(dots, self.theme.muted, 0.85 * (MANY_DOTS / count) ** (1 / 3), alpha)
 
     def figure(
         self,

@@ -48,6 +48,7 @@ class PerceptPanels:
         ink = bool(info.pooled_cells)
         followed = np.concatenate([dots.position, info.pooled_cells]) if ink else dots.position
         panel = self.drawing.room(box, followed, bool(dots.flat))
+        panel.fit_strokes(self.drawing.snapshot.truth)
         panel.caption("Seen", self._display())
         if picture := self.drawing.picture:
             panel.backdrop(picture, self.drawing.snapshot.truth.picture)
@@ -59,9 +60,7 @@ class PerceptPanels:
         if not bones or ink:
             panel.dots(dots.position, self.drawing.theme.text)
         else:
-            if self.several and is_seen(self.body):
-                panel.fit_strokes(self.body.perspective.to_seen(self.body.posture))
-            panel.dots(dots.position, self.drawing.theme.muted, 0.85)
+            panel.loose_dots(dots.position)
             draw_seen_bodies(panel, self.drawing.snapshot, self.kind, self.place)
         self._ring_pointed(panel, dots.position)
 
@@ -100,7 +99,7 @@ class PerceptPanels:
         if not self.dots.visible.any():
             panel.figure(body.posture)
         turned_back = body.perspective.to_canonical(self.dots.position)
-        panel.dots(np.delete(turned_back, self._held_by_others(), axis=0), drawing.theme.muted, 0.85)
+        panel.loose_dots(np.delete(turned_back, self._held_by_others(), axis=0))
         pivot = ORIGIN[0] if self.info.hangs else None
         draw_bones(panel, drawing.snapshot, self.kind, self.place, turned_back, body.posture, pivot)
         self._ring_pointed(panel, turned_back)

@@ -40,7 +40,7 @@ def draw_rivals(drawing: Drawing, strip: QRectF, rivals: Rivals) -> None:
     for place, (box, body) in enumerate(zip(boxes, bodies, strict=False)):
         projection = Projection(box, axes, framing.centre, 0.95 * framing.reach)
         panel = Panel(drawing.scene, box, projection, drawing.info, theme, scale)
-        panel.dots(dots.position, theme.muted, 0.8, 0.6)
+        panel.loose_dots(dots.position, 0.6)
         panel.figure(body)
         if alive.error is None:
             panel.ring(body[alive.assignment[place] != alive.assignment[0]], theme.text)

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from app.theme import theme
 from app.views.colour_map import paint_cells, paint_scale, shaded
 from app.views.legend import TEXT, Key, Legend
-from app.views.plots import make_plot, small_font
+from app.views.plots import density, make_plot, small_font
 from app.views.stage.raster import paint_labels
 from app.views.stage.scene import Label
 from model.arrays import Array
@@ -35,6 +35,26 @@ class Caption(pg.TextItem):
         self.setFont(small_font())
         self.setPos(x, y)
         plot.addItem(self)
+
+
+class Curve(pg.PlotCurveItem):
+    """As wide at any pixel density. NaN leaves a gap."""
+
+    def __init__(
+        self,
+        colour: str,
+        width: float = 1,
+        style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+        connect: str = "finite",
+    ) -> None:
+        super().__init__(pen=pg.mkPen(colour, style=style), connect=connect, antialias=True)
+        self._width = width
+        if style == Qt.PenStyle.SolidLine:
+            self.setSegmentedLineMode("on")  # a wide path is slow to draw
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        self.opts["pen"].setWidthF(self._width * density(painter))
+        super().paint(painter, *arguments)
 
 
 class PlotLegend(pg.GraphicsWidget):

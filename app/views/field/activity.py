@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from app.theme import theme
-from app.views.diagrams import Caption, PlotLegend, PlotScale
+from app.views.diagrams import Caption, Curve, PlotLegend, PlotScale
 from app.views.legend import Key
 from app.views.plots import make_plot
 from model.arrays import Array
@@ -38,14 +38,9 @@ class Activity:
         self.legend, self.scale = PlotLegend(self.plot), PlotScale(self.plot, "Potential (a.u.)", heat, {})
         self.zero = pg.InfiniteLine(angle=0, pen=theme().grid)
         self.fill = pg.PlotCurveItem(pen=None, brush=theme().accent, fillLevel=0)
-        self.input, self.predicted, self.outline = (
-            pg.PlotCurveItem(pen=pg.mkPen(colour, width=width, style=style), connect="finite", antialias=True)
-            for colour, width, style in (
-                (theme().text, 1, Qt.PenStyle.DotLine),
-                (theme().series[3], 1.5, Qt.PenStyle.DashLine),
-                (theme().text, 1.5, Qt.PenStyle.SolidLine),
-            )
-        )
+        self.input = Curve(theme().text, 1, Qt.PenStyle.DotLine)
+        self.predicted = Curve(theme().series[3], 1.5, Qt.PenStyle.DashLine)
+        self.outline = Curve(theme().text, 1.5)
         for item in (self.image, self.zero, self.fill, self.input, self.predicted, self.outline):
             self.plot.addItem(item)
         self.halves = [

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsRectItem
 from app.run_info import RunInfo
 from app.run_update import RunUpdate
 from app.theme import theme
-from app.views.diagrams import Caption, PlotLegend, make_picture
+from app.views.diagrams import Caption, Curve, PlotLegend, make_picture
 from app.views.legend import Key, side_keys
 from app.views.skeleton import SkeletonItem, flatten
 from model.arrays import Array
@@ -34,9 +34,7 @@ class Readings:
         self.frame = QGraphicsRectItem(-0.4, -0.84, 0.8, 1.46)
         self.bodies = SkeletonItem(2.5)
         self.dots = pg.ScatterPlotItem(pen=None, brush=theme().text, size=5)
-        self.arrows = pg.PlotCurveItem(
-            pen=pg.mkPen(theme().muted, width=1.5), connect="finite", antialias=True
-        )
+        self.arrows = Curve(theme().muted, 1.5)
         for item in (self.frame, self.arrows, self.bodies, self.dots):
             self.plot.addItem(item)
         self.captions = [Caption(self.plot, x, -0.72) for x in PLACES[:, 0]]

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from app.theme import theme
-from app.views.diagrams import PlotLegend
+from app.views.diagrams import Curve, PlotLegend
 from app.views.legend import Key
 from app.views.plots import make_plot
 from model.field.follower import HISTORY, SAMPLE, FieldState
@@ -32,7 +32,7 @@ class Rivalry:
         )
         self.course_legend, self.histogram_legend = PlotLegend(self.course), PlotLegend(self.histogram)
         self.mean = pg.InfiniteLine(pen=pg.mkPen(theme().text, style=Qt.PenStyle.DashLine))
-        self.curves = [pg.PlotCurveItem(pen=colour, antialias=True) for colour in theme().series[:2]]
+        self.curves = [Curve(colour) for colour in theme().series[:2]]
         self.bars = pg.BarGraphItem(x=[], height=[], width=1, brush=theme().muted, pen=theme().background)
         for curve in self.curves:
             self.course.addItem(curve)

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from app.theme import theme
-from app.views.diagrams import Matrix, PlotLegend, PlotScale
+from app.views.diagrams import Curve, Matrix, PlotLegend, PlotScale
 from app.views.legend import Key
 from app.views.plots import make_plot
 from model.patterns.follower import HISTORY, PatternState
@@ -47,8 +47,8 @@ class Charts:
                 ],
             ),
         ]
-        self.winner = pg.PlotCurveItem(pen=pg.mkPen(theme().accent, width=3), connect="pairs")
-        self.match = pg.PlotCurveItem(pen=pg.mkPen(theme().series[1]), connect="finite", antialias=True)
+        self.winner = Curve(theme().accent, 3, connect="pairs")
+        self.match = Curve(theme().series[1])
         self.threshold = pg.InfiniteLine(angle=0, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine))
         self.transitions.addItem(self.matrix)
         self.transitions.invertY()

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from app.run_info import RunInfo
 from app.theme import theme
-from app.views.diagrams import Caption, PlotLegend, make_picture
+from app.views.diagrams import Caption, Curve, PlotLegend, make_picture
 from app.views.legend import Key, side_keys
 from app.views.skeleton import SkeletonItem, flatten
 from model.arrays import Array
@@ -25,7 +25,7 @@ class Ring:
         self.plot = make_picture("The learned patterns, in their order", TIP, (-1.32, 1.32), (-1.32, 1.32))
         self.legend = PlotLegend(self.plot, [Key("ring", theme().accent, "winning now"), *side_keys(theme())])
         self.patterns, self.middle = SkeletonItem(1.5), SkeletonItem(2.5)
-        self.halo = pg.PlotCurveItem(pen=pg.mkPen(theme().accent, width=2), antialias=True)
+        self.halo = Curve(theme().accent, 2)
         for item in (self.halo, self.patterns, self.middle):
             self.plot.addItem(item)
         self.captions = [Caption(self.plot, x, y - 0.6 * MIDDLE_HEIGHT) for x, y in MIDDLE]

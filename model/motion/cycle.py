@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from model.arrays import Array
 from model.motion.canonical import canonical
@@ -72,10 +71,23 @@ def _best_ends(coordinates: Array, rate: float, amplitude_weight: float) -> tupl
 
 
 def _amplitudes(coordinates: Array, length: Array) -> Array:
-    """(start, stop): the root mean square distance of each part from its own mean."""
-    before = coordinates[:-1]
-    sums = np.cumulative_sum(before, axis=0, include_initial=True)  # (frames, coordinates)
-    squares = np.cumulative_sum((before**2).sum(axis=1), include_initial=True)  # (frames,)
-    mean_square = (squares - squares[:, None]) / length
-    squared_mean = (cdist(sums, sums) / length) ** 2
-    return np.sqrt(np.maximum(mean_square - squared_mean, 0))
+    """(start, stop): the root mean square distance of each part from its own mean.
+
+    Motion that is lost in bending the part shut does not count, nor does motion that this adds.
+    """
+    frames = np.arange(len(coordinates))
+    sums, moments, squares = (
+        np.cumulative_sum(values[:-1], axis=0, include_initial=True)
+        for values in (coordinates, frames[:, None] * coordinates, (coordinates**2).sum(axis=1))
+    )
+    variance = (squares - squares[:, None]) / length - _products(sums, sums) / length**2
+    middle = (frames + frames[:, None] - 1) / 2
+    drift = (_products(coordinates, moments) - middle * _products(coordinates, sums)) / length**2
+    bent = variance - 2 * drift + _products(coordinates, coordinates) / 12  # the variance less a ramp
+    return np.sqrt(np.maximum(np.minimum(variance, bent), 0))
+
+
+def _products(first: Array, second: Array) -> Array:
+    """(start, stop): the dot product of the two arrays' changes from start to stop."""
+    dots = first @ second.T
+    return dots.diagonal() + dots.diagonal()[:, None] - dots - dots.T

@@ -19,3 +19,9 @@ def test_a_weight_on_amplitude_prefers_a_wide_swing_to_a_faint_one_that_closes_b
     postures = np.concatenate([swing, 10 * swing + time])[:, None, None]
     assert np.ptp(find_cycle(postures, 60)) == pytest.approx(2, rel=0.05)
     assert np.ptp(find_cycle(postures, 60, amplitude_weight=3)) == pytest.approx(20, rel=0.1)
+
+
+def test_a_drift_that_closing_would_remove_is_not_taken_for_a_wide_swing():
+    time = np.arange(240) / 60
+    postures = np.concatenate([np.sin(2 * np.pi * time), 10 * time])[:, None, None]
+    assert np.ptp(find_cycle(postures, 60, amplitude_weight=3)) >= 1.9

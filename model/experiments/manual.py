@@ -15,27 +15,22 @@ from PIL import Image
 from model.errors import GestaltError
 from model.experiments.catalogue import catalogue
 from model.experiments.report import CONTENTS, RESULTS
-from model.experiments.results import Claim, tally
+from model.experiments.results import SOURCES, Claim, Source, tally
 from model.output import atomic, write_text
 
 WIDTH, COLOURS = 1100, 128  # of a figure; enough for line art, at a quarter of the bytes
+VERDICTS = {"holds": "yes", "fails": "**no**", "fitted": "fitted"}
 INTRODUCTION = """# Results
 
 {tallies}
 
-Values with ±, bands and error bars are means with one standard deviation. A difference is reliable if it
-exceeds two standard errors, over the same networks or trials. The [full report](experiments.md) gives each
-method, all figures and their data. These two commands make it, and then this page:
-
-```sh
-gestalt experiment --data DATA --out report
-python -m model.experiments.manual report
-```
+`gestalt experiment NAME` repeats each group of rows, and its [report](experiments.md) adds the methods, the
+exact criteria and all figures. A fitted row is no test. A raised number marks a [post hoc](#post-hoc) choice.
+The thesis's rows use [our settings](gestalt-model.md#departures-from-the-thesis) unless they say otherwise.
 """
+NOTES = "## Post hoc\n\nThese were chosen after test results had been seen:\n"
 
-VERDICTS = {"holds": "yes", "fails": "**no**", "fitted": "fitted"}
-
-Rows = Sequence[Mapping[str, Any]]
+Claims = Mapping[str, Sequence[Claim]]  # by experiment
 
 
 def write_manual(report: Path, docs: Path) -> None:
@@ -53,30 +48,47 @@ def write_manual(report: Path, docs: Path) -> None:
             image.thumbnail((WIDTH, 2 * WIDTH), Image.Resampling.LANCZOS)
             with atomic(docs / _link(figure)) as draft:
                 image.convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(draft, optimize=True)
-    write_text(docs / "results.md", "\n".join(_page(claims, figures)))
+    write_text(docs / "results.md", "\n".join(_page(claims, figures)) + "\n")
 
 
-def _page(claims: Mapping[str, Sequence[Claim]], figures: Rows) -> Iterator[str]:
-    tallies = tally(claim for found in claims.values() for claim in found)
-    yield INTRODUCTION.format(tallies="\n".join(f"- {source}: {count}." for source, count in tallies.items()))
-    for section, experiments in groupby(catalogue(), lambda experiment: experiment.section):
-        yield f"## {section}\n"
+def _page(claims: Claims, figures: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    rows = [claim for found in claims.values() for claim in found]
+    yield INTRODUCTION.format(tallies="\n".join(f"- {name}: {count}." for name, count in tally(rows).items()))
+    notes: list[str] = []
+    for source, title in SOURCES.items():
+        if any(claim.source == source for claim in rows):
+            yield f"## {title}\n"
+            yield from _tables(claims, source, notes)
+    yield "## Figures\n"
+    for figure in figures:
+        yield f"![{figure['name']}]({_link(figure)})\n\n{figure['caption']}\n"
+    if notes:
+        yield NOTES
+        yield from (f"{number}. {note[0].upper()}{note[1:]}." for number, note in enumerate(notes, 1))
+
+
+def _tables(claims: Claims, source: Source, notes: list[str]) -> Iterator[str]:
+    """One for each section. Adds to `notes` the choices that its rows name."""
+    own = {name: [claim for claim in found if claim.source == source] for name, found in claims.items()}
+    tested = [experiment for experiment in catalogue() if own[experiment.name]]
+    for section, experiments in groupby(tested, lambda experiment: experiment.section):
+        yield f"| {section} | Measured | Holds |\n|---|---|---|"
         for experiment in experiments:
-            yield f"### {experiment.title}\n\n`gestalt experiment {experiment.name}`\n"
-            yield "| Source | Claim | Expected | Measured | Holds |\n|---|---|---|---|---|"
-            for claim in claims[experiment.name]:
-                late = f" Post hoc: {claim.post_hoc}." if claim.post_hoc else ""
-                cells = (
-                    claim.source,
-                    claim.claim + late,
-                    claim.expected,
-                    claim.measured,
-                    VERDICTS[claim.verdict],
-                )
+            yield f"| `{experiment.name}` |"
+            for claim in own[experiment.name]:
+                verdict = VERDICTS[claim.verdict] + _marks(claim, notes)
+                cells = (claim.claim.rstrip("."), claim.measured, verdict)
                 yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
-            yield ""
-            for figure in (figure for figure in figures if figure["experiment"] == experiment.name):
-                yield f"![{experiment.title}]({_link(figure)})\n\n{figure['caption']}\n"
+        yield ""
+
+
+def _marks(claim: Claim, notes: list[str]) -> str:
+    """The numbers of its post hoc choices, which semicolons part."""
+    if not claim.post_hoc:
+        return ""
+    choices = claim.post_hoc.split("; ")
+    notes += [choice for choice in choices if choice not in notes]
+    return f"<sup>{','.join(str(notes.index(choice) + 1) for choice in choices)}</sup>"
 
 
 def _link(figure: Mapping[str, Any]) -> str:

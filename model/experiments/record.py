@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from model.arrays import Array
 from model.gestalt import training
@@ -14,8 +15,11 @@ from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.training import TrainingSettings
 from model.snapshot import Snapshot
+from model.tracking.tracker import Tracker
 
 Measure = Callable[[Snapshot], Mapping[str, Array]]
+
+HELD = 12  # steps, a tenth of a second
 
 
 def train(clips: Sequence[Motion], settings: TrainingSettings, seed: int) -> GestaltModel:
@@ -42,9 +46,18 @@ def record(
     observer: ObserverSettings,
     steps: int,
     measure: Measure = measures,
+    tracker: type[Tracker] = Tracker,
 ) -> dict[str, Array]:
     """A job for `Context.map`: each measure as (trials, steps, ...), and the last `binding`."""
-    return series(Run(load_model(model), trials, observer).steps(steps), measure)
+    return series(start(model, trials, observer, tracker).steps(steps), measure)
+
+
+def start(
+    model: Path | str, trials: Sequence[Trial], observer: ObserverSettings, tracker: type[Tracker]
+) -> Run:
+    run = Run(load_model(model), trials, observer)
+    run.tracker = tracker(len(trials), run.model.dims)
+    return run
 
 
 def series(snapshots: Iterable[Snapshot], measure: Measure = measures) -> dict[str, Array]:
@@ -58,6 +71,11 @@ def series(snapshots: Iterable[Snapshot], measure: Measure = measures) -> dict[s
 def first_step(met: Array) -> Array:
     """(..., steps) booleans to the first step that is true; inf where none is."""
     return np.where(met.any(axis=-1), met.argmax(axis=-1), np.inf)
+
+
+def first_held(met: Array) -> Array:
+    """The first step of `HELD` true ones in a row. A swing through the criterion does not count."""
+    return first_step(minimum_filter1d(met, HELD, origin=-(HELD // 2), mode="constant"))
 
 
 def _unshuffled_binding(snapshot: Snapshot) -> Array:

@@ -84,6 +84,22 @@ def spread(values: ArrayLike, unit: str = "", digits: int = 1) -> str:
     return f"{np.mean(values):.{digits}f} ± {np.std(values):.{digits}f}{unit}"  # type: ignore[arg-type]
 
 
+def count(met: ArrayLike) -> str:
+    return f"{np.count_nonzero(met)} of {np.size(met)}"
+
+
+def every(met: ArrayLike, what: str = "", of: str = "trials") -> tuple[str, bool]:
+    """The measurement and verdict of a claim about each trial, as in "FBE < 3 in 18 of 20 trials"."""
+    counted = f"{count(met)} {of}"
+    return f"{what} in {counted}" if what else counted, bool(np.all(met))
+
+
+def alike(measured: ArrayLike, published: ArrayLike) -> bool:
+    """Whether each number is within a factor of two of a paper's."""
+    ratio = np.divide(measured, published)
+    return bool(((ratio >= 0.5) & (ratio <= 2)).all())
+
+
 def exceeds(higher: ArrayLike, lower: ArrayLike) -> bool:
     """Whether paired values differ that way by over two standard errors. The first axis holds the pairs."""
     difference = np.subtract(higher, lower)

@@ -51,6 +51,12 @@ def trials(split: str | None = None, action: str | None = None) -> list[str]:
     return list(dict.fromkeys(entry.trial for entry in _chosen(split, action)))
 
 
+def subject(trial: str) -> str:
+    """The person, as the databases name them: 35 or HDM_bd."""
+    words = trial.split("_")
+    return "_".join(words[:2]) if _is_hdm05(trial) else words[0]
+
+
 class Recordings:
     """Trials from the given folder, or else GESTALT_DATA, or else the user's cache. Threads may share it.
 
@@ -189,9 +195,7 @@ def _is_hdm05(trial: str) -> bool:
 
 def _file_names(trial: str) -> tuple[str, str]:
     """Of the skeleton and the motion: 35.asf and 35_07.amc, or HDM_bd.asf and HDM_bd_squat….amc."""
-    words = trial.split("_")
-    subject = "_".join(words[:2]) if _is_hdm05(trial) else words[0]
-    return f"{subject}.asf", f"{trial}.amc"
+    return f"{subject(trial)}.asf", f"{trial}.amc"
 
 
 def _cmu_paths(folder: Path, name: str) -> list[Path]:
@@ -204,5 +208,4 @@ def _cmu_paths(folder: Path, name: str) -> list[Path]:
 
 def _url(path: Path) -> str:
     base = os.environ.get("GESTALT_CMU_URL", CMU_URL).rstrip("/")
-    subject = path.stem.split("_")[0]
-    return f"{base}/{subject}/{path.name}"
+    return f"{base}/{subject(path.stem)}/{path.name}"

@@ -8,7 +8,8 @@ us with all of the poster's claims in view.
 
 The same values then meet a whole action, repeated with gaps of 300 ms, and a fragment of 360 ms, repeated
 without a gap. Each goes on for 8 s. A fragment also meets the pulse and the spike-rate adaptation that the
-last one left, so the part that is due to fatigue is found against a field without any.
+last one left, so only the part that is due to fatigue counts, found against a field without any. Two values
+in a row are for input fatigue and for firing-rate fatigue.
 
 The poster's figure of effective and ineffective adaptors is not at hand. We read its interaction as
 follows: each test shape loses more after itself than after the other shape, even the ineffective one.
@@ -18,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from model.arrays import Array
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.results import Claim, Figure, Result, Table, tidy
 from model.field import adaptation
@@ -58,65 +59,58 @@ def run(context: Context) -> Result:
     (found,) = context.each(study, [()])
     repeated = found["shape"][:2, 1]  # (input, firing rate): the loss on the first repetition
     peak = 1 / found["sustained"][:2]
-    lost = {}
     tired = {}  # the part of the loss that the field without fatigue does not have
     for name in STIMULI:
         losses = found[name]  # (fatigues, repetitions)
         late = losses[:, losses.shape[1] // 2 :].mean(axis=1)
-        lost[name] = late[:2]
         tired[name] = 1 - (1 - late[:2]) / (1 - late[2])
     # For each kind of fatigue, (test shapes,): whether it loses more after itself than after the other.
     specific = [np.diag(cross) > np.diag(cross[:, ::-1]) for cross in found["cross"]]
 
-    def both(values: Array, form: str = ".0%") -> str:
-        return f"{values[0]:{form}} (input fatigue) and {values[1]:{form}} (firing-rate fatigue)"
+    def both(values: Array) -> str:
+        return f"{values[0]:.0%} and {values[1]:.0%}"
 
-    def much_more(claim: str, losses: dict[str, Array], more: str, less: str) -> Claim:
-        measured = f"the {more} loses {both(losses[more])}; the {less}, {both(losses[less])}"
-        holds = (losses[more] >= MUCH * losses[less]).all()
-        return Claim(
-            claim,
-            f"the {more} loses at least {MUCH} times as much, with both kinds",
-            measured,
-            holds,
-            source="paper",
-        )
+    def much_more(claim: str, more: str, less: str) -> Claim:
+        expected = f"fatigue costs the {more} at least {MUCH} times as much, with both kinds"
+        holds = (tired[more] >= MUCH * tired[less]).all()
+        return Claim(claim, expected, f"{both(tired[more])} against {both(tired[less])}", holds, "paper")
 
-    after_other, after_itself = found["cross"][:, 1].T
+    after_other, after_itself = found["cross"][:, 1].T  # of the ineffective shape
+
+    def cross(variant: int) -> str:
+        return f"{after_itself[variant]:.0%} against {after_other[variant]:.0%}"
+
     claims = [
         Claim(
-            "A repeated shape loses 10 to 20% of its response, which has an onset peak (area IT).",
-            "10 to 20% on the first repetition; a peak at least 1.1 times the final rate",
-            f"{both(repeated)}; peaks of {peak[0]:.2f} and {peak[1]:.2f}",
+            "A repeated shape loses 10 to 20%, and has an onset peak (area IT).",
+            "on the first repetition; a peak at least 1.1 times the final rate",
+            f"{both(repeated)}; peak {peak.min():.1f}",
             (abs(repeated - 0.15) <= 0.05).all() and peak.min() >= 1.1,
             source="paper",
             fitted=True,
         ),
-        much_more("A repeated action adapts much less than a repeated shape.", lost, "shape", "action"),
-        much_more(
-            "The repeated fragment adapts much more than the repeated action.", lost, "fragment", "action"
-        ),
-        much_more("So it does if only the part that is due to fatigue counts.", tired, "fragment", "action"),
+        much_more("A repeated shape adapts much more than a repeated action.", "shape", "action"),
+        much_more("So does a repeated fragment of the action.", "fragment", "action"),
         Claim(
-            "Only input fatigue gives the interaction between effective and ineffective adaptors.",
-            "with input fatigue alone, both shapes lose more after themselves",
-            f"the ineffective shape loses {both(after_itself)} after itself, "
-            f"and {both(after_other)} after the other",
+            "Only input fatigue gives the interaction of effective and ineffective adaptors.",
+            "with it alone, even the ineffective shape loses more after itself than after the other",
+            f"{cross(0)}; with rate fatigue, {cross(1)}",
             specific[0].all() and not specific[1].all(),
             source="paper",
+            post_hoc=post_hoc.POOLING,
         ),
         Claim(
-            "Input fatigue gives it without pooling too, where a neuron has one input that tires as a whole.",
-            "both shapes lose more after themselves",
-            f"the ineffective shape loses {after_itself[2]:.0%} after itself, "
-            f"and {after_other[2]:.0%} after the other",
+            "It does so without our pooling of the input.",
+            "the same, where a neuron has one input that tires as a whole",
+            cross(2),
             specific[2].all(),
             source="paper",
         ),
     ]
     defaults = [FieldSettings().value(name) for name in FITTED]
     values = pd.DataFrame({"Setting": FITTED, "Fitted": found["fitted"], "Default": defaults})
-    return Result(claims, [_figure(found)], [Table("field-fitted", "The fitted values.", values)])
+    table = Table("field-fitted", "The fitted values.", values)
+    return Result(post_hoc.marked(claims, post_hoc.FIELD), [_figure(found)], [table])
 
 
 def _figure(found: dict[str, Array]) -> Figure:
@@ -156,5 +150,5 @@ def _figure(found: dict[str, Array]) -> Figure:
             kind.capitalize(),
         )
         panel.set_ylim(0, 1.15 * cross["One neuron's loss (%)"].max())
-    caption = "Adaptation with the values that were fitted to the repeated shape."
+    caption = "The field's adaptation, fitted to the repeated shape."
     return Figure("field-adaptation", caption, figure, pd.concat([responses, course, cross]), main=True)

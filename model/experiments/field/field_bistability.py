@@ -1,11 +1,12 @@
 """Neural field: a walker that can be seen two ways
 
 A flat walker at 45° fits the view at 135° just as well. The input is the poster's idealised one, or the
-response of snapshot neurons, learned from a training walker, to a stride of each test walker. A reading
-takes over when its motion-pattern neurons are twice as active as its rival's. The noise is raised to 0.25,
-which makes switches frequent. Every run opens with two seconds of that noise and no bias, so that either
-pulse may have won before a condition begins, and is counted from three seconds later. Adaptation takes
-a good part of the input away, so the field without any gets a weaker input, of the same steady peak.
+response of snapshot neurons, learned from a training walker, to a stride of each test walker. A reading takes
+over when its motion-pattern neurons are twice as active as its rival's. The noise is raised to 0.25, which
+makes switches frequent, so that their rate in the first condition is no test. Every run opens with two
+seconds of that noise and no bias, so that either pulse may have won before a condition begins, and is counted
+from three seconds later. Adaptation takes a good part of the input away, so the field without any gets a
+weaker input, of the same steady peak.
 """
 
 from typing import Any
@@ -14,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from model.arrays import Array
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.field.protocol import TRAINING_WALK, Stage, from_dots, idealised, pattern_neurons
-from model.experiments.results import Claim, Figure, Result, Table, tidy
+from model.experiments.results import Claim, Figure, Result, Table, every, tidy
 from model.field.follower import SAMPLE
 from model.field.lattice import Lattice
 from model.field.rivalry import NEITHER, TOWARD, dominance_times, readings, winner
@@ -68,53 +69,42 @@ def run(context: Context) -> Result:
     winners = runs["winners"]  # (conditions, samples, inputs, walkers)
     activity = runs["activity"][0]  # (samples, inputs, walkers, readings), in the ambiguous condition
 
-    switched = np.diff(winners, axis=1) != 0
-    switches = switched.sum(axis=1).mean(axis=-1) * 60 / seconds  # (conditions, inputs)
-    toward = (winners == TOWARD).mean(axis=(1, 3))
-    axes = {"Condition": CONDITIONS, "Input": INPUTS}
-    summary = tidy(axes, {"Switches a minute": switches.round(1), "Toward (%)": (100 * toward).round(1)})
+    switches = (np.diff(winners, axis=1) != 0).sum(axis=1) * 60 / seconds  # (conditions, inputs, walkers)
+    toward = 100 * (winners == TOWARD).mean(axis=1)
+    means = {"Switches a minute": switches.mean(axis=-1), "Toward (%)": toward.mean(axis=-1)}
+    summary = tidy({"Condition": CONDITIONS, "Input": INPUTS}, means).round(1)
     rate = dict(zip(CONDITIONS, switches, strict=True))
     share = dict(zip(CONDITIONS, toward, strict=True))
-    weaker = activity.min(axis=-1).mean(axis=(0, 2))  # (inputs,)
-    stronger = activity.max(axis=-1).mean(axis=(0, 2))
-    rival = weaker / stronger
+    rival = activity.min(axis=-1).mean(axis=0) / activity.max(axis=-1).mean(axis=0)  # (inputs, walkers)
 
-    def both(values: Array, form: str = ".1f") -> str:
-        return " and ".join(f"{value:{form}} ({name})" for value, name in zip(values, INPUTS, strict=True))
-
-    def goes_on(claim: str, condition: str) -> Claim:
-        measured = f"{both(rate[condition])} switches a minute"
-        return Claim(
-            claim, "at least one switch a minute", measured, rate[condition].min() >= 1, source="paper"
-        )
+    def switching(claim: str, condition: str, fitted: bool = False) -> Claim:
+        measured, holds = every(rate[condition] >= 1, "once a minute", "runs")
+        return Claim(claim, "at least that often, in every run", measured, holds, "paper", fitted=fitted)
 
     claims = [
         Claim(
-            "An ambiguous walker gives two competing pulses that alternate (poster, multi-stability).",
-            "at least one switch a minute, and the weaker pulse under 10% of the stronger",
-            f"{both(rate['ambiguous'])} switches a minute; the weaker has {both(rival, '.1%')}",
-            rate["ambiguous"].min() >= 1 and rival.max() < 0.1,
+            "An ambiguous walker gives two competing pulses (poster, multi-stability).",
+            "the weaker has under 10% of the stronger's activity, in every run",
+            *every(rival < 0.1, "the weaker under 10%", "runs"),
             source="paper",
         ),
+        switching("They take turns.", "ambiguous", fitted=True),
         Claim(
             "The switching stops without noise.",
-            "no switch",
-            f"{both(rate['no noise'])} switches a minute",
-            not rate["no noise"].any(),
+            "no switch in any run",
+            *every(rate["no noise"] == 0, of="runs"),
             source="paper",
         ),
-        goes_on("The switching goes on without fatigue.", "no fatigue"),
-        goes_on("The switching goes on without spike-rate adaptation as well.", "no adaptation"),
+        switching("It goes on without fatigue.", "no fatigue"),
+        switching("It goes on without any adaptation.", "no adaptation"),
         Claim(
-            "A cue such as shading, which weakens the input to one view a little, ends the ambiguity.",
-            "the favoured reading dominates at least 95% of the time, at one of these biases",
-            "; ".join(f"{name}: {both(share[name], '.0%')}" for name in BIASES),
-            max(share[name].min() for name in BIASES) >= 0.95,
-            source="paper",
+            "A bias of 20%, as from shading, ends the ambiguity.",
+            "the favoured reading dominates for 95% of the time, in every run",
+            *every(share["bias 20%"] >= 95, "95% dominance", "runs"),
         ),
     ]
     table = Table("field-switches", f"{len(walkers)} runs of {seconds:.0f} s in each row.", summary)
-    return Result(claims, [_figure(activity, winners[0])], [table])
+    return Result(post_hoc.marked(claims, post_hoc.SNAPSHOTS), [_figure(activity, winners[0])], [table])
 
 
 def _figure(activity: Array, winners: Array) -> Figure:

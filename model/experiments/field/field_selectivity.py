@@ -3,17 +3,18 @@
 The same snapshots are played forward, reversed, and shuffled in pieces of 55 ms. The response is the mean
 of the summed motion-pattern neurons. Snapshot neurons learn one stride of a training walker, and respond
 to the flat, unnamed dots of the six test walkers from several sides. The poster's model of this has
-neither noise nor a rival view, so the main comparison has neither. A second one has both.
+neither noise nor a rival view, so the main comparison has neither. A second one has both. The kernel
+was chosen so that the idealised input is selective, so that result is no test.
 """
 
 import numpy as np
 import pandas as pd
 
 from model.arrays import Array
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.field.protocol import TRAINING_WALK, from_dots, idealised, pattern_neurons
-from model.experiments.results import Claim, Figure, Result, tidy
+from model.experiments.results import Claim, Figure, Result, every, tidy
 from model.field.field import STEP
 from model.field.idealised import SHUFFLED_FRAMES
 from model.field.lattice import Lattice
@@ -71,23 +72,25 @@ def run(context: Context) -> Result:
     for panel, (condition, rows) in zip(axes, data.groupby("Condition", sort=False), strict=True):
         plots.points(panel, rows, "Input", "Response", "Order", str(condition))
 
-    def claim(what: str, z: Array) -> Claim:
-        forward, *others = z.mean(axis=0)
-        shares = [
-            f"{order} play gives {other / forward:.1%}"
-            for order, other in zip(ORDERS[1:], others, strict=True)
-        ]
-        passed = np.count_nonzero(z[:, 0] >= FACTOR * z[:, 1:].max(axis=1))
-        trials = f"; it holds in {passed} of {len(z)} trials" if len(z) > 1 else ""
-        return Claim(
-            f"Forward play drives the field at least {FACTOR} times as strongly as any other order: {what}.",
-            f"at most {1 / FACTOR:.0%} of the forward response",
-            ", ".join(shares) + trials,
-            forward >= FACTOR * max(others),
+    expected = f"reversed and shuffled play give at most {1 / FACTOR:.0%} of the forward response"
+    shares = {name: z[..., 1:].max(axis=-1) / z[..., 0] for name, z in inputs.items()}  # (conditions, trials)
+    one_view, two_views = shares.pop("dots") <= 1 / FACTOR
+    claims = [
+        Claim(
+            "Frames out of order give very little activity (poster, basic model).",
+            expected,
+            " and ".join(f"{share[0, 0]:.0%} ({name})" for name, share in shares.items()),
+            all(share[0, 0] <= 1 / FACTOR for share in shares.values()),
             source="paper",
-        )
-
-    claims = [claim(name, z[0]) for name, z in inputs.items()]
-    claims.append(claim("dots, with noise and the rival view", inputs["dots"][1]))
+            fitted=True,
+        ),
+        *(
+            Claim(claim, f"{expected}, in every trial", *every(met), post_hoc=post_hoc.SNAPSHOTS)
+            for claim, met in (
+                (f"From dots, forward play is {FACTOR} times as strong as any other order.", one_view),
+                ("So it is with noise and the rival view.", two_views),
+            )
+        ),
+    ]
     caption = "The response to each order. A dot is one test walker from one side."
     return Result(claims, [Figure("field-selectivity", caption, figure, data)])

@@ -9,6 +9,9 @@ in the 2D field also the kernel's excitation.
 The level set's eigenvalues are checked once more on a round spot without input, under the kernel
 exp(−r²/2) − 0.3 exp(−r²/8). Each spot is made a little larger and oval. Small spots are predicted to
 grow or collapse, and large ones to stretch.
+
+The lattice, the nudge and the tolerance were chosen on other cycles, excitations and radii than these. In 2D
+the poster's condition holds for a spot at rest; the roots for a moving pulse are our own derivation.
 """
 
 import numpy as np
@@ -18,7 +21,7 @@ from matplotlib.axes import Axes
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.results import Claim, Figure, Result
+from model.experiments.results import Claim, Figure, Result, count, every
 from model.field.field import SPIKE_TAU, NeuralField
 from model.field.idealised import phase, seen_snapshots, seen_views
 from model.field.lattice import BAND, Convolution, Lattice, wrapped
@@ -40,11 +43,17 @@ SPOT_SECONDS = 30  # time constants
 
 POSTER = "Equivalent kernel's Re λ (1/s)"
 SWEEPS = {  # title: the field, what is varied, its label, and its values
-    "1D pulse": ("1D", "cycle", "Cycle (s)", np.geomspace(0.3, 2.0, 15).round(2)),
-    "2D pulse": ("2D", "cycle", "Cycle (s)", np.array([0.3, 0.34, 0.39, 0.45, 0.6, 0.8, 1.1, 2.0])),
-    "2D pulse, by excitation": ("2D", "excitation", "Excitation", np.array([6.0, 8, 10, 11, 12, 13, 14])),
+    "1D pulse": ("1D", "cycle", "Cycle (s)", np.geomspace(0.32, 2.13, 15).round(2)),
+    "2D pulse": ("2D", "cycle", "Cycle (s)", np.array([0.32, 0.36, 0.42, 0.52, 0.7, 0.95, 1.5, 2.1])),
+    "2D pulse, by excitation": (
+        "2D",
+        "excitation",
+        "Excitation",
+        np.array([6.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5]),
+    ),
 }
-RADII = np.array([0.6, 0.8, 1.3, 1.6, 2.0, 2.4, 3.2, 3.6])
+PUBLISHED = ("1D pulse", "2D round spot")  # whose conditions are the poster's
+RADII = np.array([0.7, 1.05, 1.45, 1.8, 2.2, 2.8, 3.4, 3.8])
 
 
 def pulse(settings: FieldSettings, lattice: Lattice) -> dict[str, float]:
@@ -134,25 +143,22 @@ def run(context: Context) -> Result:
         _draw(panel, table, title)
         stable = table.iloc[:, 1] < 0  # the leading root
         stays = table["Stays"]
-        miss = abs(table["Simulated size"] / table["Predicted size"] - 1)[stable & stays].max()
         claims.append(
             Claim(
                 f"Predicted stability agrees with simulation: {title}.",
                 "at every value, with some on each side of the boundary",
-                f"at {(stable == stays).sum()} of {len(table)} values, of which {stable.sum()} are stable; "
-                f"sizes differ by at most {miss:.0%}",
+                f"{count(stable == stays)} values, {stable.sum()} stable",
                 (stable == stays).all() and 0 < stable.sum() < len(table),
-                source="paper",
+                source="paper" if title in PUBLISHED else "ours",
             )
         )
     moving = pd.concat(tables[title] for title in SWEEPS).dropna(subset=POSTER)
     agreed = (moving[POSTER] < 0) == moving["Stays"]
     claims.append(
         Claim(
-            "The eigenvalues of the poster's equivalent kernel suffice for a moving pulse.",
+            "The equivalent kernel's eigenvalues suffice for a moving pulse.",
             "they agree with simulation wherever a pulse exists",
-            f"at {agreed.sum()} of {len(agreed)} values",
-            agreed.all(),
+            *every(agreed, of="values"),
             source="paper",
         )
     )
@@ -161,7 +167,7 @@ def run(context: Context) -> Result:
         "The leading root, and what the simulation does. A root off the scale, or no pulse, is at the top."
     )
     data = pd.concat(table.assign(Panel=title) for title, table in tables.items())
-    return Result(claims, [Figure("field-stability", caption, figure, data, main=True)])
+    return Result(claims, [Figure("field-stability", caption, figure, data)])
 
 
 def _draw(axes: Axes, table: pd.DataFrame, title: str) -> None:

@@ -1,32 +1,38 @@
 """Accuracy of the search observer
 
-The observer gets one second of shuffled dots of a test person, and neither binding nor view. Except in
-"room", the body is put on the spot by its named hips, so that it neither travels nor turns. Every dot
-wobbles by half a centimetre, as a marker on skin does, and has 1 mm of noise. Apart from the known view,
-orientations are uniform over all, with shifts of up to a metre. "Actions" and "room" show the clips that are
-no walks; the latter as they travel and turn, at sizes from a quarter to four times. The others show walkers:
-with 2 or 15 scrambled dots, with a toe and a hand, or with 3 joints hidden and 5 mm of noise.
+The observer gets one second of shuffled dots of a person who is in no training clip, and neither binding nor
+view. Except in "room", the body is put on the spot by its named hips, so that it neither travels nor turns.
+Every dot wobbles by half a centimetre, as a marker on skin does, and has 1 mm of noise. Apart from the known
+view, orientations are uniform over all, with shifts of up to a metre. "Actions" and "room" show the clips
+that are no walks; the latter as they travel and turn, at sizes from a quarter to four times. The others show
+walkers: with 2 or 15 scrambled dots, with a toe and a hand, or with 3 joints hidden and 5 mm of noise.
 
-The lock frame is the one from which every joint stays right. Errors are those of the last frame. Further
-trials test doubt, recovery from a sudden change, other frame rates, and walkers without depth.
+The observer has locked at the first frame, counted from 0, in which its own confidence is above 0.9, whether
+it is then right or not. Errors and actions are those of the last frame. The one dancer is also in the
+training clips, so dancing is not tested. Further trials test doubt, recovery from a sudden change, other
+frame rates, and walkers without depth.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Arrays, Context
 from model.experiments.observers.robustness import robustness
-from model.experiments.observers.trials import RATE, Changes, draw_trials, observe, swings
+from model.experiments.observers.trials import RATE, Changes, draw_trials, new_people, observe, swings
+from model.experiments.record import first_step
 from model.experiments.results import Claim, Figure, Result, Table, tidy
 from model.gestalt.files import load_model
-from model.metrics import lock_step
+from model.motion.recordings import subject
 from model.run import Trial
 
 WOBBLE_CM, NOISE_CM = 0.5, 0.1
 SURE = 0.9
+MISLED = 0.01  # our target: the share of sure frames that may be wrong
+OTHER = "other"
 
 
 @dataclass(frozen=True)
@@ -54,27 +60,28 @@ def run(context: Context) -> Result:
     count, steps = context.size(60, 3), context.size(RATE, 40)
     trials = [trial for group in GROUPS.values() for trial in _trials(context, group, count, steps)]
     runs = observe(context, trials, steps)
-    believed = np.array([*load_model("actions").actions, ""])[runs["action"][:, -1]]
-    true = np.array([trial.clips[0].action for trial in trials])
-    outcomes = {
-        "all_right": runs["right"][:, -1] == 1,
-        "wrong": 1 - runs["right"][:, -1],
-        "lock": lock_step((runs["right"] == 1).T),
-        "od": np.nan_to_num(runs["od"][:, -1], nan=np.inf),
-        "td": np.nan_to_num(runs["td"][:, -1], nan=np.inf),
-        "action": np.where(true == "", np.nan, believed == true),
-    }
-    table = _summary(tidy({"Group": GROUPS, "Trial": range(count)}, outcomes))
+    outcomes = tidy({"Group": GROUPS, "Trial": range(count)}, _outcomes(runs))
+    table, actions = _summary(outcomes), _actions(trials, runs)
     further = robustness(context)
+    claims = [
+        *_group_claims(table),
+        _lock_claim(outcomes),
+        _confidence_claim(runs),
+        _action_claim(actions),
+        *further.claims,
+    ]
     return Result(
-        [*_group_claims(table), *_confidence_claims(runs), *further.claims],
+        post_hoc.marked(claims, post_hoc.SEARCH),
         [_figure(runs, count), *further.figures],
-        [Table("groups", f"{count} trials in each group; medians where no % is given.", table)],
+        [
+            Table("groups", f"{count} trials in each group; medians where no % is given.", table),
+            Table("actions", "The action named, over all groups. Other motions should get no name.", actions),
+        ],
     )
 
 
 def _trials(context: Context, group: Group, count: int, steps: int) -> list[Trial]:
-    clips = [clip for clip in context.recordings.clips("test") if (clip.action == "walk") == group.walkers]
+    clips = [clip for clip in new_people(context.recordings) if (clip.action == "walk") == group.walkers]
     trials = []
     for trial in draw_trials(clips, count, steps, {"noise": NOISE_CM, **group.changes}, group.any_view):
         rng, (clip,) = np.random.default_rng([trial.seed, 1]), trial.clips
@@ -84,15 +91,41 @@ def _trials(context: Context, group: Group, count: int, steps: int) -> list[Tria
     return trials
 
 
+def _outcomes(runs: Arrays) -> Arrays:
+    """(trials,) each."""
+    right, sure = runs["right"] == 1, runs["confidence"] > SURE
+    locked = sure.any(axis=1)
+    return {
+        "all_right": right[:, -1],
+        "wrong": 1 - runs["right"][:, -1],
+        "lock": first_step(sure),
+        "locked": locked,
+        "right_at_lock": np.where(locked, right[np.arange(len(right)), sure.argmax(axis=1)], np.nan),
+        "od": np.nan_to_num(runs["od"][:, -1], nan=np.inf),
+        "td": np.nan_to_num(runs["td"][:, -1], nan=np.inf),
+    }
+
+
+def _actions(trials: Sequence[Trial], runs: Arrays) -> pd.DataFrame:
+    believed = np.array([*load_model("actions").actions, OTHER])[runs["action"][:, -1]]
+    clips = [trial.clips[0] for trial in trials]
+    named = pd.DataFrame({"Action": [clip.action or OTHER for clip in clips]})
+    named["person"] = [subject(clip.name) for clip in clips]
+    named["right"] = believed == named["Action"]
+    columns = {"People": ("person", "nunique"), "Trials": ("right", "size"), "Right": ("right", "sum")}
+    return named.groupby("Action", as_index=False).agg(**columns)
+
+
 def _summary(outcomes: pd.DataFrame) -> pd.DataFrame:
     groups = outcomes.groupby("Group", sort=False)
     columns = {
         "All right (%)": 100 * groups["all_right"].mean(),
         "Wrong joints (%)": 100 * groups["wrong"].mean(),
         "Lock frame": groups["lock"].median(),
+        "Locked (%)": 100 * groups["locked"].mean(),
+        "All right at the lock (%)": 100 * groups["right_at_lock"].mean(),
         "Rotation error (°)": groups["od"].median(),
         "Position error (cm)": groups["td"].median(),
-        "Action right (%)": 100 * groups["action"].mean(),
     }
     return pd.DataFrame(columns).round(1).reset_index()
 
@@ -101,9 +134,9 @@ def _group_claims(table: pd.DataFrame) -> list[Claim]:
     rows = table.set_index("Group")
     claims = [
         Claim(
-            f"The group “{name}”.",
-            f"{group.least_right}% of trials wholly right, locked by frame {group.latest_lock}",
-            f"{right:.0f}%, locked at frame {lock:.0f}",
+            f"{name.capitalize()}: {group.least_right}% wholly right, sure by frame {group.latest_lock}.",
+            "that share of trials at the end, and that median lock frame",
+            f"{right:.0f}%, frame {lock:g}",
             right >= group.least_right and lock <= group.latest_lock,
         )
         for (name, group), right, lock in zip(
@@ -111,36 +144,50 @@ def _group_claims(table: pd.DataFrame) -> list[Claim]:
         )
     ]
     degrees = rows.loc[[group.walkers for group in GROUPS.values()], "Rotation error (°)"].max()
-    cm, action = rows["Position error (cm)"].max(), rows["Action right (%)"]
-    return [
-        *claims,
-        Claim(
-            "The transform is right.",
-            "within 10° in every group of walkers, and 5 cm in every group",
-            f"at worst {degrees:.1f}° and {cm:.1f} cm",
-            degrees <= 10 and cm <= 5,
-        ),
-        Claim(
-            "The action is named.",
-            "in 90% of trials, in every group",
-            f"at worst {action.min():.0f}% ({action.idxmin()})",
-            action.min() >= 90,
-        ),
-    ]
+    cm = rows["Position error (cm)"].max()
+    transform = Claim(
+        "The median view is within 5 cm, and a walker's within 10°.",
+        "the rotation in every group of walkers, and the position in every group",
+        f"at worst {cm:.1f} cm, {degrees:.1f}°",
+        degrees <= 10 and cm <= 5,
+    )
+    return [*claims, transform]
 
 
-def _confidence_claims(runs: Arrays) -> list[Claim]:
+def _lock_claim(outcomes: pd.DataFrame) -> Claim:
+    right = outcomes["right_at_lock"].dropna()
+    return Claim(
+        "When first sure, it is wholly right in 99% of trials.",
+        f"as often as in all frames with a confidence above {SURE}",
+        f"{right.sum():.0f} of {len(right)}; {len(outcomes) - len(right)} never sure",
+        right.mean() >= 1 - MISLED,
+    )
+
+
+def _confidence_claim(runs: Arrays) -> Claim:
     sure, right = runs["confidence"] > SURE, runs["right"] == 1
     misled = (sure & ~right).sum() / max(sure.sum(), 1)
     timid = 1 - (sure & right)[:, -1].sum() / max(right[:, -1].sum(), 1)
-    return [
-        Claim(
-            "The confidence is honest.",
-            f"wrong in at most 1% of frames above {SURE}; below it at the end of at most 20% of right trials",
-            f"{misled:.1%} and {timid:.0%}",
-            misled <= 0.01 and timid <= 0.2,
-        )
-    ]
+    return Claim(
+        f"At most {MISLED:.0%} of sure frames are wrong, and 20% of right trials end unsure.",
+        f"sure is a confidence above {SURE}",
+        f"{misled:.1%} and {timid:.0%}",
+        misled <= MISLED and timid <= 0.2,
+    )
+
+
+def _action_claim(actions: pd.DataFrame) -> Claim:
+    rows = actions.set_index("Action")
+    known = rows.drop(OTHER, errors="ignore")
+    shares = known["Right"] / known["Trials"]
+    other = rows.reindex([OTHER], fill_value=0).sum()
+    return Claim(
+        "Each known action is named in 90% of trials.",
+        "for each action that a new person shows",
+        f"{known['Right'].sum()} of {known['Trials'].sum()}, at worst {shares.min():.0%}; "
+        f"{other['Trials'] - other['Right']} of {other['Trials']} other motions get a name",
+        shares.min() >= 0.9,
+    )
 
 
 def _figure(runs: Arrays, count: int) -> Figure:
@@ -163,8 +210,5 @@ def _figure(runs: Arrays, count: int) -> Figure:
     )
     axes[0].set_ylim(0, 103)
     axes[0].legend(title="Group", loc="lower right", ncols=2)
-    caption = (
-        "The share of trials with every joint right, over time; and the same over all frames, against the "
-        "observer's confidence. A perfectly honest confidence would follow the dotted line."
-    )
+    caption = "The search's share of wholly right trials, over time and against its own confidence."
     return Figure("accuracy", caption, plot, data, main=True)

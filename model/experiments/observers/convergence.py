@@ -1,10 +1,10 @@
 """Convergence of the neural observer
 
-The observer gets the dots of a test person in any action, and neither binding nor view. In the first part the
-body is put on the spot by its named hips, as in the window. After half a second one slider is thrown: a
-rotation by 60° to 180°, or a translation by 100 cm. The error has jumped if the prediction error of the
-posture reaches five times its level before. The observer is back once every joint is right, and the view is
-within 20° and 10 cm of the one that it had, for a tenth of a second.
+The observer gets the dots of a person who is in no training clip, in any action, and neither binding nor
+view. In the first part the body is put on the spot by its named hips, as in the window. After half a second
+one slider is thrown: a rotation by 60° to 180°, or a translation by 100 cm. The error has jumped if the
+prediction error of the posture reaches five times its level before. The observer is back once every joint is
+right, and the view is within 20° and 10 cm of the one that it had, for a tenth of a second.
 
 In the second part a test walker travels through the room as recorded, from any view, at a size from half to
 double, with one joint hidden and four distractors. Each condition switches one extension off, or gives the
@@ -18,14 +18,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import torch
-from scipy.ndimage import minimum_filter1d
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Arrays, Context
-from model.experiments.observers.trials import RATE, draw_trials, observe
+from model.experiments.observers.trials import RATE, draw_trials, new_people, observe
 from model.experiments.outcomes import BATCH, LOCK_DEGREES, RIGHT, full_measures, outcomes
-from model.experiments.record import first_step, series
-from model.experiments.results import Claim, Figure, Result, Table, tidy
+from model.experiments.record import HELD, first_held, series
+from model.experiments.results import Claim, Figure, Result, Table, exceeds, tidy
 from model.geometry import degrees_between
 from model.gestalt.files import load_model
 from model.run import Run, Trial
@@ -35,7 +34,7 @@ from model.settings.stimulus import StimulusSettings
 from model.snapshot import Snapshot
 
 NEURAL = ObserverSettings(kind="neural")
-BEFORE, AFTER, HELD = 60, 180, 12  # steps
+BEFORE, AFTER = 60, 180  # steps
 JUMP = 5
 NEAR_CM = 10
 EXTENSIONS = ("competition", "outlet", "rival_views", "balance", "size", "follow")
@@ -43,34 +42,38 @@ ERROR = "Prediction error of the posture"
 
 
 def run(context: Context) -> Result:
-    claims, figure = _throws(context)
-    table = _ablations(context)
-    right = table.set_index("Condition")[RIGHT]
-    claims.append(
+    thrown, figure = _throws(context)
+    runs = _ablations(context)
+    right = {name: outcomes(each)[RIGHT] for name, each in runs.items()}  # (trials,) each
+    whole, untrained = right["all extensions"], right["random weights"]
+    without = {name: right[f"without {name}"] for name in EXTENSIONS}
+    needless = [name.replace("_", " ") for name, share in without.items() if not exceeds(whole, share)]
+    means = [share.mean() for share in without.values()]
+    claims = [
+        thrown,
         Claim(
-            "The trained networks do the binding.",
-            "with random weights, under 15% of joints right",
-            f"{right['random weights']:.0f}%, against {right['all extensions']:.0f}%",
-            right["random weights"] < 15,
-        )
-    )
-    whole = right["all extensions"]
-    without = right[[f"without {name}" for name in EXTENSIONS]]
-    claims.append(
+            "With random weights, under 15% of joints are right.",
+            "on average, so that the trained networks do the binding",
+            f"{untrained.mean():.0f}% against {whole.mean():.0f}%",
+            untrained.mean() < 15,
+        ),
         Claim(
             "Each extension of the thesis's rule is needed.",
-            f"fewer joints right without it than the {whole:.0f}% with all",
-            ", ".join(f"{name} {share:.0f}%" for name, share in without.items()),
-            (without < whole).all(),
-        )
-    )
-    caption = "Each extension switched off in turn."
-    return Result(claims, [figure], [Table("extensions", caption, table)])
+            "reliably fewer joints right without it",
+            f"{min(means):.0f} to {max(means):.0f}% without"
+            + (f"; not reliable for {', '.join(needless)}" if needless else ""),
+            not needless,
+        ),
+    ]
+    rows = [(name, right[name].mean(), 100 * (runs[name]["right"][:, -1] == 1).mean()) for name in runs]
+    data = pd.DataFrame(rows, columns=["Condition", RIGHT, "Wholly right at the end (%)"]).round(0)
+    table = Table("extensions", "Each extension switched off in turn.", data)
+    return Result(post_hoc.marked(claims, post_hoc.NEURAL), [figure], [table])
 
 
-def _throws(context: Context) -> tuple[list[Claim], Figure]:
+def _throws(context: Context) -> tuple[Claim, Figure]:
     count, size = context.size(120, 4), BATCH["neural"]
-    trials = draw_trials(context.recordings.clips("test"), count, BEFORE + AFTER, {}, any_view=True)
+    trials = draw_trials(new_people(context.recordings), count, BEFORE + AFTER, {}, any_view=True)
     batches = context.each(_thrown, [(trials[start : start + size],) for start in range(0, count, size)])
     runs = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
@@ -80,13 +83,12 @@ def _throws(context: Context) -> tuple[list[Claim], Figure]:
     turned = degrees_between(runs["view"], runs["view"][:, [BEFORE - 1]])
     near = (np.minimum(turned, runs["od"]) < LOCK_DEGREES) & (runs["td"] < NEAR_CM)
     good = (near & (runs["right"] == 1))[:, BEFORE:]
-    back = first_step(minimum_filter1d(good, HELD, origin=-(HELD // 2), mode="constant"))
+    back = first_held(good)
     both = jumped & np.isfinite(back)
     claim = Claim(
-        "A thrown slider makes the error jump, and the observer is back within 1.5 s.",
-        "in 95% of trials",
-        f"in {both.sum()} of {count}; jumped in {jumped.sum()}; back after {np.median(back) / RATE:.2f} s "
-        "at the median",
+        "After 95% of thrown sliders the error jumps, and it is back within 1.5 s.",
+        "both, in that share of trials",
+        f"{both.sum()} of {count}; median {np.median(back) / RATE:.2f} s",
         both.mean() >= 0.95,
     )
 
@@ -96,8 +98,8 @@ def _throws(context: Context) -> tuple[list[Claim], Figure]:
     for panel, measure in zip(panels, (ERROR, RIGHT), strict=True):
         plots.curves(panel, data, "Time (s)", measure)
         panel.set_ylim(bottom=0)
-    caption = "From the first frame, with a slider thrown at 0.5 s."
-    return [claim], Figure("convergence", caption, plot, data, main=True)
+    caption = "The neural observer, with a slider thrown at 0.5 s."
+    return claim, Figure("convergence", caption, plot, data, main=True)
 
 
 def _thrown(trials: Sequence[Trial]) -> Arrays:
@@ -124,7 +126,7 @@ def _measures(snapshot: Snapshot) -> Arrays:
     return full_measures(snapshot) | {"error": snapshot.percept.reading.errors["posture"], "view": view}
 
 
-def _ablations(context: Context) -> pd.DataFrame:
+def _ablations(context: Context) -> dict[str, Arrays]:
     count, steps = context.size(24, 2), context.size(RATE, 40)
     display = {"travel": True, "hidden": 1, "distractors": 4}
     trials = draw_trials(context.recordings.clips("test", "walk"), count, steps, display, any_view=True)
@@ -139,11 +141,7 @@ def _ablations(context: Context) -> pd.DataFrame:
     conditions["none: the thesis's rule"] = NEURAL.changed({"neural": THESIS})
     runs = {name: observe(context, trials, steps, observer) for name, observer in conditions.items()}
     (runs["random weights"],) = context.each(_untrained, [(trials, steps)])
-    rows = [
-        (name, outcomes(each)[RIGHT].mean(), 100 * (each["right"][:, -1] == 1).mean())
-        for name, each in runs.items()
-    ]
-    return pd.DataFrame(rows, columns=["Condition", RIGHT, "Wholly right at the end (%)"]).round(0)
+    return runs
 
 
 def _untrained(trials: Sequence[Trial], steps: int) -> Arrays:

@@ -7,7 +7,7 @@ import pandas as pd
 from model.experiments.context import Context
 from model.experiments.observers.trials import RATE, Changes, draw_trials, observe
 from model.experiments.outcomes import RIGHT, outcomes
-from model.experiments.results import exceeds, spread, tidy
+from model.experiments.results import exceeds, tidy
 from model.settings.neural import NeuralSettings
 from model.settings.observer import ObserverSettings
 
@@ -50,5 +50,5 @@ def right_at(data: pd.DataFrame, observer: str, where: Changes) -> pd.Series:
 
 def contrast(higher: pd.Series, lower: pd.Series) -> tuple[str, bool]:
     """A claim's measurement and verdict, from the same trials under two conditions."""
-    measured = f"{spread(higher, '%', 0)} against {spread(lower, '%', 0)}"
+    measured = f"{higher.mean():.0f}% against {lower.mean():.0f}%"
     return measured, exceeds(higher.to_numpy(), lower.to_numpy())

@@ -4,14 +4,15 @@ The built-in model of all actions watches the thesis's sequence through the sear
 jumping jacks and a dance, 400 frames each, from a view that it is not told. After the first 100 frames of
 each action the dots are gone. Then it is asked to imagine each of its actions for three minutes, having
 seen nothing. Amplitude is the root mean square distance of the joints from their own mean places.
+As in the thesis, the dancer is also in the training clips.
 """
 
 import numpy as np
 
 from model.arrays import Array
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Arrays, Context
-from model.experiments.results import Claim, Figure, Result, tidy
+from model.experiments.results import Claim, Figure, Result, every, tidy
 from model.experiments.thesis.protocol import FIG_4_11
 from model.experiments.thesis.sequence import ACTIONS, PRESENCE, imagination_claim, ranges, sequences, watch
 from model.geometry import euler_matrix
@@ -21,6 +22,7 @@ from model.observers.interpreter import Interpreter
 from model.run import Trial
 from model.settings.behaviour import BehaviourSettings
 from model.settings.observer import ObserverSettings
+from model.tracking.tracker import Tracker
 
 MODEL = "actions"
 WINDOW = round(3 / TICK)  # ticks, longer than any cycle
@@ -30,7 +32,7 @@ PICTURES, TICKS_APART = 10, 2
 def run(context: Context) -> Result:
     model, seconds = load_model(MODEL), context.size(180, 9)
     trials = [Trial(clips, FIG_4_11) for clips in sequences(context)]
-    runs = context.map(watch, [(MODEL, trials, ObserverSettings(), "dots")])
+    runs = context.map(watch, [(MODEL, trials, ObserverSettings(), "dots", Tracker)])
     right = runs["action"][..., PRESENCE - 1] == [model.actions.index(action) for action in ACTIONS]
 
     bodies = context.map(_imagine, [(action, seconds) for action in model.actions])["body"]
@@ -39,17 +41,18 @@ def run(context: Context) -> Result:
     kept = amplitude.min(axis=1) / amplitude[:, 0]
     claims = [
         Claim(
-            "The search observer names the three actions of the thesis's sequence.",
+            "The search names the actions of the thesis's sequence.",
             f"each right at frame {PRESENCE}, among all the model's actions and none",
-            f"{right.sum()} of {right.size}",
-            right.all(),
+            *every(right, of="actions"),
+            post_hoc=post_hoc.SEARCH,
         ),
-        imagination_claim("the body that is no longer shown", runs),
+        imagination_claim(runs),
         Claim(
-            f"Every action can be imagined for {seconds} s.",
+            f"Imagined for {seconds} s, every action keeps 70% of its amplitude.",
             "in every 3 s, at least 70% of the first amplitude, which is 3 cm or more",
-            f"at least {kept.min():.0%}, of {amplitude[:, 0].min():.0f} to {amplitude[:, 0].max():.0f} cm",
+            f"at least {kept.min():.0%}",
             kept.min() >= 0.7 and amplitude[:, 0].min() >= 3,
+            post_hoc=post_hoc.IMAGINATION,
         ),
     ]
     return Result(claims, [_filmstrips(bodies[:, -PICTURES * TICKS_APART :: TICKS_APART], seconds)])

@@ -1,15 +1,16 @@
 """Dots of limited lifetime
 
-Each dot lives for a while, is dark for a third as long, and returns as a new dot, so that what an
-observer has learned about it is lost. People see such walkers even at lifetimes of a few frames. Accuracy
-counts the visible joints alone, in the last quarter of a second of viewing.
+Each dot lives for a while, and is then dark for a third as long. The tracker bridges a short gap, so a dot of
+short lifetime keeps what an observer has learned about it. After a long gap it is often taken for another
+dot, and must be bound afresh. Accuracy counts the visible joints alone, in the last quarter of a second of
+viewing.
 """
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
-from model.experiments.results import Claim, Figure, Result, spread
+from model.experiments.results import Claim, Figure, Result
 
 LIFETIME = "Lifetime (ms)"
 
@@ -27,15 +28,16 @@ def run(context: Context) -> Result:
     brief = right_at(data, SEARCH, {LIFETIME: 100})
     claims = [
         Claim(
-            "The gradient observer needs dots that last.",
-            "reliably more joints right at 800 ms than at 25 ms",
+            "The gradient observer binds dots of 800 ms better than dots of 25 ms.",
+            "reliably more joints right",
             *contrast(*(right_at(data, GRADIENT, {LIFETIME: lifetime}) for lifetime in (800, 25))),
         ),
         Claim(
-            "The search observer binds dots that vanish and return.",
-            "at least 90% of joints right at 100 ms",
-            spread(brief, "%", 0),
+            "At 100 ms, the search gets 90% of joints.",
+            "on average",
+            f"{brief.mean():.0f}%",
             brief.mean() >= 90,
+            post_hoc=post_hoc.SEARCH,
         ),
     ]
     return Result(claims, [Figure("lifetime", "Accuracy against the lifetime of the dots.", plot, data)])

@@ -5,11 +5,11 @@ on random paths, and scrambled ones each copy a joint's motion in a random place
 moves like the walker is the hardest; the thesis (4.4) finds the same order with two dots.
 """
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.observers.curves import GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import LOCK, RIGHT
-from model.experiments.results import Claim, Figure, Result, spread
+from model.experiments.results import Claim, Figure, Result
 
 KINDS = ("static", "moving", "scrambled")
 COUNT, KIND = "Mask dots", "Mask"
@@ -39,21 +39,21 @@ def run(context: Context) -> Result:
     static, _, scrambled = (right_at(data, GRADIENT, where) for where in crowded.values())
     claims = [
         Claim(
-            "A mask hinders the gradient observer.",
+            "30 scrambled dots hinder the gradient observer.",
             "reliably more joints right with no mask than among 30 scrambled dots",
             *contrast(right_at(data, GRADIENT, {KIND: "scrambled", COUNT: 0}), scrambled),
         ),
         Claim(
-            "A static mask hinders it less than a scrambled walker (4.4).",
+            "A static mask hinders it less than a scrambled walker.",
             "reliably more joints right among 30 static dots",
             *contrast(static, scrambled),
-            source="paper",
         ),
         Claim(
-            "The search observer finds the walker among 30 dots.",
-            "at least 90% of joints right among static, moving and scrambled ones",
-            "; ".join(spread(right, "%", 0) for right in searched),
+            "Among 30 dots of each kind, the search gets 90% of joints.",
+            "on average, among static, moving and scrambled ones",
+            ", ".join(f"{right.mean():.0f}%" for right in searched),
             all(right.mean() >= 90 for right in searched),
+            post_hoc=post_hoc.SEARCH,
         ),
     ]
     caption = "Accuracy, and the lock time of the trials that lock, against the number and kind of mask dots."

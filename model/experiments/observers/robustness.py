@@ -9,12 +9,12 @@ from scipy.interpolate import CubicSpline
 
 from model.arrays import Array
 from model.commands import Scramble
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Arrays, Context
-from model.experiments.observers.trials import RATE, draw_trials, observe, random_view, swings
+from model.experiments.observers.trials import RATE, draw_trials, new_people, observe, random_view, swings
 from model.experiments.outcomes import LOCK_DEGREES, RIGHT
 from model.experiments.record import series
-from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.results import Claim, Figure, Result, tidy
 from model.gestalt.files import load_model
 from model.metrics import lock_step
 from model.motion.joints import JOINTS
@@ -61,9 +61,9 @@ def _no_body(context: Context, walks: Sequence[Motion], count: int, steps: int) 
     confidence = observe(context, trials, steps)["confidence"].reshape(len(kinds), count, steps)
     claims = [
         Claim(
-            f"It stays unsure of {kind}.",
-            "confidence above 0.5 in under 1% of frames",
-            f"in {share:.1%}",
+            f"It takes {kind} for a body in under 1% of frames.",
+            "a confidence above 0.5 counts",
+            f"{share:.1%}",
             share < 0.01,
         )
         for kind, share in zip(kinds, (confidence > 0.5).mean(axis=(1, 2)), strict=True)
@@ -83,7 +83,7 @@ def _random_dots(frames: int, seed: int) -> Motion:
 
 def _recovery(context: Context, walks: Sequence[Motion], count: int) -> Part:
     before, after = context.size((40, 80), (15, 35))
-    others = [clip for clip in context.recordings.clips("test") if clip.action != "walk"]
+    others = [clip for clip in new_people(context.recordings) if clip.action != "walk"]
     trials = draw_trials(walks, count, before + after, {}, any_view=True)
     next_clips = [trial.clips for trial in draw_trials(others, count, after, {})]
     runs = context.map(_interrupted, [(trials, change, next_clips, before, after) for change in CHANGES])
@@ -91,9 +91,9 @@ def _recovery(context: Context, walks: Sequence[Motion], count: int) -> Part:
     right[0] &= runs["od"][0] < LOCK_DEGREES  # a jump of the view leaves the binding as it was
     claims = [
         Claim(
-            f"It recovers from a change ({change}).",
-            "right again within 30 frames, at the median",
-            f"after {np.median(lock):.0f} frames; {np.isfinite(lock).mean():.0%} of trials within {after}",
+            f"{change.capitalize()}: right again within 30 frames.",
+            "at the median",
+            f"median {np.median(lock):.0f}; {(lock <= 30).mean():.0%} of trials",
             np.median(lock) <= 30,
         )
         for change, lock in zip(CHANGES, lock_step(np.moveaxis(right, -1, 0)), strict=True)
@@ -116,7 +116,8 @@ def _interrupted(
             stimulus.show(clips)
     if change != "slider jump":
         run.apply(Scramble())
-    return series(run.steps(after))
+    measured = series(run.steps(after))
+    return {name: measured[name] for name in ("right", "od")}
 
 
 def _rates(context: Context, walks: Sequence[Motion], count: int, steps: int) -> Part:
@@ -132,9 +133,9 @@ def _rates(context: Context, walks: Sequence[Motion], count: int, steps: int) ->
         labels = {"Frames a second": [str(rate)], "Trial": range(count), "Time (s)": time}
         tables.append(tidy(labels, {RIGHT: 100 * right}))
     claim = Claim(
-        "The frame rate does not matter.",
-        f"95% of trials wholly right at each of {', '.join(map(str, RATES))} frames a second",
-        ", ".join(f"{end:.0f}%" for end in ends),
+        f"95% are wholly right at {RATES[0]} to {RATES[-1]} frames a second.",
+        f"that share of trials at each of {', '.join(map(str, RATES))} frames a second",
+        f"at worst {min(ends):.0f}%",
         min(ends) >= 95,
     )
     return [claim], pd.concat(tables)
@@ -151,9 +152,10 @@ def _flat(context: Context, walks: Sequence[Motion], steps: int) -> Part:
     right = 100 * observe(context, trials, steps)["right"][:, -1]
     worst = right.reshape(len(azimuths), -1).mean(axis=1).min()
     claim = Claim(
-        "Flat walkers are bound from any azimuth, up to the mirror reading.",
-        "95% of joints right within a second",
-        f"{spread(right, '%')}; {worst:.0f}% at the worst azimuth",
-        right.mean() >= 95,
+        "From any azimuth, 95% of a flat walker's joints are right.",
+        "after a second, at every azimuth, up to the mirror reading",
+        f"at worst {worst:.0f}%",
+        worst >= 95,
+        post_hoc=post_hoc.FLAT,
     )
     return [claim], tidy({"Azimuth (°)": azimuths, "Trial": range(count)}, {RIGHT: right})

@@ -11,7 +11,7 @@ named hips. No observer is given the binding or the view, unless the legend says
 
 from scipy.stats import spearmanr
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.observers.curves import GRADIENT, SEARCH, TOLD_BINDING, compare
 from model.experiments.outcomes import LOCK, LOCKED
@@ -36,18 +36,19 @@ def run(context: Context) -> Result:
     rank = spearmanr(angles, times[TOLD_BINDING]).statistic
     claims = [
         Claim(
-            "Told the binding, the gradient observer locks later the further the walker is turned (4.5).",
-            "a rank correlation of angle and median lock time above 0.8",
-            f"{rank:.2f}",
+            "With the built-in model too, a larger rotation takes longer (4.5).",
+            "told the binding, a rank correlation of angle and median lock time above 0.8",
+            f"rank correlation {rank:.2f}",
             rank > 0.8,
             source="paper",
         ),
         Claim(
-            "The search observer locks at once, at every angle.",
-            "a median within 0.25 s at each",
-            f"{times[SEARCH].min():.2f} to {times[SEARCH].max():.2f} s",
+            "At every angle, the search is right within 0.25 s.",
+            "at the median",
+            f"at worst {times[SEARCH].max():.2f} s",
             times[SEARCH].max() <= 0.25,
+            post_hoc=post_hoc.SEARCH,
         ),
     ]
     caption = "The lock time of the trials that lock, and their share, against the angle of rotation."
-    return Result(claims, [Figure("rotation", caption, plot, data, main=True)])
+    return Result(claims, [Figure("rotation", caption, plot, data)])

@@ -7,13 +7,13 @@ destroys the coordination.
 
 import pandas as pd
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.observers import curves
 from model.experiments.observers.curves import GRADIENT, SEARCH
 from model.experiments.observers.trials import Changes
 from model.experiments.outcomes import CONFIDENCE, RIGHT
-from model.experiments.results import Claim, Figure, Result, spread
+from model.experiments.results import Claim, Figure, Result, every
 
 PLACES, PHASES = "Way to a random place (%)", "Longest delay (s)"
 
@@ -45,15 +45,16 @@ def run(context: Context) -> Result:
             f"Scrambled places hinder the {observer} observer more than scrambled phases.",
             "reliably more joints right with delays of up to 1 s than in random places",
             *curves.contrast(scrambled(observer, PHASES), scrambled(observer, PLACES)),
+            post_hoc=post_hoc.SEARCH if observer == SEARCH else "",
         )
         for observer in (SEARCH, GRADIENT)
     ]
     claims.append(
         Claim(
-            "The search observer sees no body in a walker whose places are scrambled.",
-            "a confidence below 0.1",
-            spread(confidence, digits=2),
-            confidence.mean() < 0.1,
+            "In scrambled places, the search sees no body.",
+            "in every trial",
+            *every(confidence < 0.1, "confidence under 0.1"),
+            post_hoc=post_hoc.SEARCH,
         )
     )
     caption = "Accuracy, and each observer's confidence, against the amount of scrambling."

@@ -11,6 +11,8 @@ from model.experiments.context import Arrays, Context
 from model.experiments.outcomes import BATCH, full_measures
 from model.experiments.record import record
 from model.motion.motion import Motion
+from model.motion.recordings import Recordings, subject
+from model.motion.recordings import trials as trial_names
 from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
@@ -18,6 +20,12 @@ from model.settings.stimulus import StimulusSettings
 Changes = Mapping[str, Any]
 
 RATE = 120  # frames a second, of all the recordings
+
+
+def new_people(recordings: Recordings) -> list[Motion]:
+    """The test clips of people who are in no training clip."""
+    known = set(map(subject, trial_names("train")))
+    return [clip for clip in recordings.clips("test") if subject(clip.name) not in known]
 
 
 def draw_trials(

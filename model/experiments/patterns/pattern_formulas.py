@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
-from model.experiments.results import Claim, Figure, Result
+from model.experiments.results import Claim, Figure, Result, Source
 from model.patterns.noise import lateral_input, noise_scale, noisy_winner, recruitment_probability
 
 THRESHOLD, MARGIN, GAMMA = 0.8, 0.03, 0.005
@@ -81,10 +81,14 @@ def run(context: Context) -> Result:
     axes[1].xaxis.set_major_formatter("{x:g}")
     axes[1].yaxis.set_major_formatter("{x:g}")
 
-    def matches(claim: str, worst: float, further: str = "") -> Claim:
-        measured = f"at most {worst:.1f} standard errors off, in {draws:,} draws a point{further}"
+    def matches(claim: str, worst: float, further: str = "", source: Source = "paper") -> Claim:
+        measured = f"{worst:.1f} standard errors off{further}"
         return Claim(
-            claim, f"within {TOLERANCE:.0f} standard errors", measured, worst < TOLERANCE, source="paper"
+            claim,
+            f"every rate within {TOLERANCE:.0f} standard errors, of {draws:,} draws",
+            measured,
+            worst < TOLERANCE,
+            source,
         )
 
     printed = f"; the rate is {np.median(rates['chance'][1] / CHANCES):.2f} of ε"
@@ -99,9 +103,10 @@ def run(context: Context) -> Result:
             "Lateral input tanh(−2γ/tan(wπ)) makes a transition happen at rate w.", miss["transition"][0]
         ),
         matches(
-            "The formulas hold among ten neurons too (the supplement derives them for two).",
+            "The formulas hold among ten neurons too.",
             max(miss["recruitment"][1], miss["transition"][1]),
-            f"; the rates fall by up to {crowd:.2f}",
+            f"; rates fall by up to {crowd:.2f}",
+            "ours",
         ),
     ]
     caption = "Simulated rates beside the supplement's formulas."

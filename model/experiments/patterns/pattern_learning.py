@@ -21,7 +21,7 @@ from model.experiments.patterns.protocol import (
     training_walks,
     watch,
 )
-from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.results import Claim, Figure, Result, Table, every, spread, tidy
 from model.motion.cycle import cycle_of
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
@@ -91,29 +91,33 @@ def run(context: Context) -> Result:
     by_default = counts[:, THRESHOLDS.index(PatternSettings().threshold)]  # (networks, seconds + 1)
     half = by_default[:, seconds // 2]
     end = by_default[:, seconds]
-    chance = f"chance is {np.mean(1 / (orders['patterns'] - 1)):.0%}"
-    wanted = f"at least {IN_ORDER:.0%} of changes go to the next pattern"
+    wanted = f"at least {IN_ORDER:.0%} of changes go to the next pattern, in every trial"
+    in_order = f"{IN_ORDER:.0%} in order"
     claims = [
         Claim(
             "On a walk, the number of patterns levels off.",
-            "under 10% more in the second half of the time",
-            f"{spread(half)} after {seconds // 2} s, and {spread(end)} after {seconds} s",
-            end.mean() < 1.1 * half.mean(),
+            "under 10% more in the second half of the time, in every network",
+            *every(end < 1.1 * half, "under 10% more", "networks"),
         ),
         Claim(
-            "A new person's walk activates the patterns in cyclic order.",
+            "A new person's walk activates the patterns in turn.",
             wanted,
-            f"{spread(100 * orders['followed'], '%', 0)}; {chance}",
-            orders["followed"].mean() >= IN_ORDER,
+            *every(orders["followed"] >= IN_ORDER, in_order),
         ),
         Claim(
             "Without input, the replay keeps that order.",
             wanted,
-            f"{spread(100 * orders['replayed'], '%', 0)}; "
-            f"a cycle takes {spread(orders['period'], '', 2)} strides",
-            orders["replayed"].mean() >= IN_ORDER,
+            *every(orders["replayed"] >= IN_ORDER, in_order),
         ),
     ]
-    caption = "Patterns over all networks, and the winners of the first network."
+    table = {
+        "Patterns": spread(end),
+        "Followed in order": spread(100 * orders["followed"], "%", 0),
+        "By chance": f"{np.mean(1 / (orders['patterns'] - 1)):.0%}",
+        "Replayed in order": spread(100 * orders["replayed"], "%", 0),
+        "Strides in a replayed cycle": spread(orders["period"], "", 2),
+    }
+    caption = "The number of patterns, and the first network's winners."
     data = pd.concat([grown.assign(Panel="Recruitment"), examples])
-    return Result(claims, [Figure("pattern-learning", caption, figure, data, main=True)])
+    means = Table("pattern-order", "Over all networks.", pd.DataFrame([table]))
+    return Result(claims, [Figure("pattern-learning", caption, figure, data, main=True)], [means])

@@ -14,7 +14,7 @@ from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.patterns.protocol import shown, trained_follower, training_walks, watch
-from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.results import Claim, Figure, Result, every, tidy
 from model.geometry import degrees_between, euler_matrix
 from model.motion.cycle import cycle_of
 from model.motion.motion import Motion
@@ -52,12 +52,10 @@ def run(context: Context) -> Result:
     plots.points(end, data[data["Strides"] == STRIDES], "Rotation (°)", "Remaining (°)", title="In the end")
     last = remaining[..., -1]  # (networks, angles)
     within = last[:, (ANGLES > 0) & (ANGLES <= REACH)]
-    beyond = last[:, ANGLES > 90]
     claim = Claim(
         f"Prediction error turns a new walker back from up to {REACH}°.",
-        f"under {CLOSE}° remain after {STRIDES} strides",
-        f"{spread(within, '°', 0)} remain; from beyond 90°, {spread(beyond, '°', 0)}",
-        within.mean() < CLOSE,
+        f"after {STRIDES} strides, in every trial",
+        *every(within < CLOSE, f"within {CLOSE}°"),
     )
     caption = "From beyond a quarter turn the network settles on a walker who faces the other way."
     return Result([claim], [Figure("pattern-turning", caption, figure, data)])

@@ -14,8 +14,7 @@ import pandas as pd
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE, OD, TD
-from model.experiments.record import first_step
-from model.experiments.results import Claim, Figure, Result, Table, duration, spread
+from model.experiments.results import Claim, Figure, Result, Table, every
 from model.experiments.thesis import protocol
 from model.experiments.thesis.protocol import FBE_CRITERION, OD_CRITERION, TD_CRITERION, settled
 from model.settings.gradient import GradientSettings
@@ -50,25 +49,21 @@ def run(context: Context) -> Result:
         panel.set_ylim(bottom=0)
     plots.legend_above(plot)
 
-    claims = []
-    for index, whose in ((1, "With the settings as printed"), (0, "With our settings")):
-        steps = first_step(fbe[index] < FBE_CRITERION)
-        claims += [
-            Claim(
-                f"{whose}, the dots are bound (Table 4.4).",
-                "FBE below 3 within about 400 steps, and at the end",
-                f"below 3: {duration(steps)}; at the end {spread(settled(fbe[index]))}",
-                steps.mean() <= 400 and settled(fbe[index]).mean() < FBE_CRITERION,
-                source="paper",
-            ),
-            Claim(
-                f"{whose}, the perspective is found (Fig. 4.11).",
-                f"within {OD_CRITERION}° and {TD_CRITERION} cm at the end",
-                f"{spread(settled(od[index]), '°')} and {spread(settled(td[index]), ' cm')}",
-                settled(od[index]).mean() < OD_CRITERION and settled(td[index]).mean() < TD_CRITERION,
-                source="paper",
-            ),
-        ]
+    printed = list(CONDITIONS).index("as printed")
+    claims = [
+        Claim(
+            "With the settings as printed, the dots are bound (Fig. 4.4).",
+            "at the end, in every trial",
+            *every(settled(fbe[printed]) < FBE_CRITERION, f"FBE under {FBE_CRITERION}"),
+            source="paper",
+        ),
+        Claim(
+            "With the settings as printed, the perspective is found (Fig. 4.11).",
+            "at the end, in every trial",
+            *protocol.perspective_found(od[printed], td[printed]),
+            source="paper",
+        ),
+    ]
     caption = "Binding (left) and perspective taking (middle and right), with the criteria dotted."
     return Result(claims, [Figure("as-printed", caption, plot, data)], [_differences(context)])
 

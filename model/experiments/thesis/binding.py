@@ -6,6 +6,9 @@ weights of Table 4.3: raw values; population codes of posture alone; and populat
 direction and magnitude. Raw values give far smaller gradients, so they get a binding rate of their own, the
 best of those tried on other training people. Our posture grid has 8 levels of 4 × 4 cells, not 4 levels;
 the experiment as-printed shows what that changes. Final values are means over the last quarter.
+
+A trial is 1000 steps, so the walk starts again. Here and in sections 4.4 to 4.7 each dot keeps its identity
+across such a cut, as the thesis's input features do.
 """
 
 import numpy as np
@@ -13,7 +16,7 @@ import numpy as np
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
-from model.experiments.results import Claim, Figure, Result, exceeds, spread
+from model.experiments.results import Claim, Figure, Result, every, exceeds
 from model.experiments.thesis.materials import POINTS
 from model.experiments.thesis.protocol import (
     FBE_CRITERION,
@@ -50,8 +53,7 @@ def run(context: Context) -> Result:
     figures = [
         Figure(
             "fig-4-4",
-            "Fig. 4.4. Above, the mean binding of each joint (rows) to each dot (columns) at the end. "
-            "Below, its error over time; the dotted line is the thesis's criterion.",
+            "Fig. 4.4. The mean final binding of joints (rows) to dots, and its error over time.",
             plot,
             data,
             main=True,
@@ -66,41 +68,37 @@ def run(context: Context) -> Result:
 
     raw, posture, whole = last = settled(fbe)
     step = min(400, right.shape[-1] - 1)
-    fallen = last < fbe[..., 0]
     claims = [
         Claim(
             "The binding error falls with every kind of code (Fig. 4.4).",
             "lower at the end than at the start, in every trial",
-            f"in {fallen.sum()} of {fallen.size} trials",
-            fallen.all(),
+            *every(last < fbe[..., 0]),
             source="paper",
         ),
         Claim(
             "Population codes bind better than raw values (Fig. 4.4).",
             "a reliably lower final FBE in experiments 2 and 3 than in 1",
-            f"{spread(posture)} and {spread(whole)} against {spread(raw)}",
+            f"FBE {posture.mean():.1f} and {whole.mean():.1f} against {raw.mean():.1f}",
             exceeds(raw, posture) and exceeds(raw, whole),
             source="paper",
         ),
         Claim(
             "All submodalities bind better than posture alone (Fig. 4.4).",
             "a reliably lower final FBE in experiment 3 than in 2",
-            f"{spread(whole, digits=2)} against {spread(posture, digits=2)}",
+            f"FBE {whole.mean():.1f} against {posture.mean():.1f}",
             exceeds(posture, whole),
             source="paper",
         ),
         Claim(
             "With all codes, the binding stays (Fig. 4.4).",
-            f"FBE below {FBE_CRITERION} at the very last step",
-            f"{spread(fbe[-1, ..., -1])}, after a low of {spread(fbe[-1].min(axis=-1))}",
-            fbe[-1, ..., -1].mean() < FBE_CRITERION,
+            f"FBE below {FBE_CRITERION} at the very last step, in every trial",
+            *every(fbe[-1, ..., -1] < FBE_CRITERION, f"last FBE under {FBE_CRITERION}"),
             source="paper",
         ),
         Claim(
-            "With all codes, the dots have found their joints by about step 400 (Fig. 4.5).",
-            "at least 95% of joints right",
-            f"{spread(100 * right[-1, ..., step], '%', 0)} at step {step}",
-            right[-1, ..., step].mean() >= 0.95,
+            "With all codes, each dot has its joint by step 400 (Fig. 4.5).",
+            f"all joints right at step {step}, in every trial",
+            *every(right[-1, ..., step] == 1),
             source="paper",
         ),
     ]

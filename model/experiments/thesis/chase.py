@@ -3,7 +3,8 @@
 Each network learns two minutes of one chase, and then watches ten new ones with the perspective given.
 Both agents visit the same places and head the same ways, so only their speeds tell them apart: the
 chaser slows down when the leader turns. The magnitude error therefore weighs most, and the binding
-adapts slowly, to gather evidence over several turns. The thesis gives no values for this experiment.
+adapts slowly, to gather evidence over several turns. The thesis gives no values for this experiment, so
+ours were chosen on other episodes.
 """
 
 from model.experiments.context import Context

@@ -17,7 +17,7 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import OD, TD
 from model.experiments.record import measures
-from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.results import Claim, Figure, Result, every, tidy
 from model.experiments.thesis.protocol import OD_CRITERION, viewed
 from model.gestalt.files import load_model
 from model.gestalt.worlds import train_world
@@ -57,19 +57,17 @@ def run(context: Context) -> Result:
         _examples(np.stack([before[0, 0, shown], after[0, 0, shown]])),
     ]
     ours, plain = od[:, :, np.abs(angles) <= LIMIT]
+    expected = f"every digit that is turned by up to {LIMIT}°, in every network"
+    within = f"within {OD_CRITERION}°"
     claims = [
         Claim(
-            "A VAE's reconstruction error turns a displaced digit back (5.2).",
-            f"with a plain VAE, most digits turned by up to {LIMIT}° end within {OD_CRITERION}°",
-            f"{(plain < OD_CRITERION).sum()} of {plain.size}; {spread(plain, '°')}",
-            (plain < OD_CRITERION).mean() > 0.5,
+            "A plain VAE's error turns a displaced digit back (5.2, proposed).",
+            expected,
+            *every(plain < OD_CRITERION, within),
             source="paper",
         ),
         Claim(
-            f"Digits turned by up to {LIMIT}° come back within {OD_CRITERION}°.",
-            "every digit, in every network",
-            f"{(ours < OD_CRITERION).sum()} of {ours.size}; {spread(ours, '°')}, at most {ours.max():.1f}°",
-            ours.max() < OD_CRITERION,
+            f"Our VAE turns digits back from up to {LIMIT}°.", expected, *every(ours < OD_CRITERION, within)
         ),
     ]
     return Result(claims, figures)

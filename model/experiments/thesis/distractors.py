@@ -16,7 +16,7 @@ from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
 from model.experiments.record import first_step, record
-from model.experiments.results import Claim, Figure, Result, Table, duration, exceeds, spread
+from model.experiments.results import Claim, Figure, Result, Table, alike, duration, every, spread
 from model.experiments.thesis.materials import POINTS
 from model.experiments.thesis.protocol import FBE_CRITERION, bind, networks, settled, time_courses
 from model.run import Trial
@@ -43,13 +43,12 @@ def run(context: Context) -> Result:
     for panel, (kind, dots), binding in zip(axes, EXTRA_DOTS.items(), runs["binding"][1:], strict=False):
         key = "Binding strength" if kind == "moving" else ""
         plots.heatmap(panel, binding.mean(axis=(0, 1)), POINTS, POINTS + dots, key, f"Two {kind} distractors")
-        strongest = binding[..., len(POINTS) :].max(axis=-2)
+        strongest = binding[..., len(POINTS) :].max(axis=(-2, -1))
         claims.append(
             Claim(
                 f"No joint takes a {kind} distractor (4.4).",
-                f"a distractor's strongest binding ends below {NEGLECTED}",
-                spread(strongest, digits=2),
-                strongest.mean() < NEGLECTED,
+                f"a distractor's strongest binding ends below {NEGLECTED}, in every trial",
+                *every(strongest < NEGLECTED, f"weights under {NEGLECTED}"),
                 source="paper",
             )
         )
@@ -69,9 +68,9 @@ def run(context: Context) -> Result:
     return Result(
         [
             *claims,
-            *_order_claims(steps, runs["fbe"].shape[-1]),
-            _target_claim("the networks of one walk", steps),
-            _target_claim("the built-in model of walking", built_in),
+            *_duration_claims(steps, runs["fbe"].shape[-1]),
+            _target_claim("one walk learned", steps),
+            _target_claim("the built-in model", built_in),
         ],
         [Figure("fig-4-6-and-4-7", caption, plot, data)],
         [Table("table-4-4", "Table 4.4. Until FBE first falls below 3.", pd.DataFrame(table))],
@@ -87,30 +86,36 @@ def _built_in_steps(context: Context) -> Array:
     return first_step(fbe < FBE_CRITERION).reshape(len(CONDITIONS), -1)
 
 
-def _order_claims(steps: Array, limit: int) -> list[Claim]:
-    none, static, moving = np.minimum(steps, limit)  # never counts as the whole run
+def _duration_claims(steps: Array, limit: int) -> list[Claim]:
+    means = np.minimum(steps, limit).mean(axis=(1, 2))  # never counts as the whole run
+    delays, published = (np.diff(each) / each[:-1] for each in (means, THESIS_STEPS))
     return [
         Claim(
-            "Static distractors are easier than moving ones (Table 4.4).",
-            "FBE below 3 after about 650 against 900 steps; reliably sooner, at least",
-            f"{duration(steps[1])} against {duration(steps[2])}",
-            exceeds(moving, static),
+            "Without distractors, binding takes about 400 steps (Table 4.4).",
+            f"FBE below {FBE_CRITERION} after half to twice as many",
+            duration(steps[0]),
+            alike(means[0], THESIS_STEPS[0]),
             source="paper",
         ),
-        Claim(
-            "Static distractors delay the binding (Table 4.4).",
-            "about 650 against 400 steps; reliably later, at least",
-            f"{duration(steps[1])} against {duration(steps[0])}",
-            exceeds(static, none),
-            source="paper",
+        *(
+            Claim(
+                f"{which} delay it by {theirs:.0%}{beyond} (Table 4.4).",
+                "half to twice that delay",
+                f"by {ours:.0%}",
+                alike(ours, theirs),
+                source="paper",
+            )
+            for which, beyond, ours, theirs in zip(
+                ("Static distractors", "Moving ones"), ("", " more"), delays, published, strict=True
+            )
         ),
     ]
 
 
 def _target_claim(models: str, steps: Array) -> Claim:
     return Claim(
-        f"With {models}, FBE falls below 3 in half the thesis's steps.",
-        "in every trial; on average within 200, 325 and 450 steps (no, static and moving distractors)",
-        "; ".join(map(duration, steps)),
-        (steps.reshape(len(CONDITIONS), -1).mean(axis=1) <= THESIS_STEPS / 2).all(),
+        f"With {models}, binding takes at most half the thesis's steps.",
+        f"FBE below {FBE_CRITERION} within 200, 325 and 450 steps (no, static and moving distractors), "
+        "in every trial",
+        *every(steps.T <= THESIS_STEPS / 2),
     )

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from model.experiments import plots
 from model.experiments.context import Context
 from model.experiments.outcomes import FBE
-from model.experiments.record import record
-from model.experiments.results import Claim, Figure, Result, spread, tidy
+from model.experiments.record import measures, record
+from model.experiments.results import Claim, Figure, Result, every, tidy
 from model.gestalt.worlds import train_world
 from model.motion.motion import Motion
 from model.run import Trial
 from model.settings.observer import ObserverSettings
+from model.tracking.ordered import OrderedTracker
 
+FIRST_EPISODE = 700  # these seeds served neither for training nor for choosing any value
 THINNING = 10  # curves keep every tenth step
 SHOWN_FRAMES = 1000  # of the paths
 
@@ -26,8 +26,8 @@ def bind_pair(
     steps: int,
     figure: str,
 ) -> Result:
-    """Every network watches the same new episodes under each rule. Claims concern the first rule."""
-    clips = [world(seed) for seed in range(500, 500 + context.size(10, 3))]
+    """Every network watches the same new episodes under each rule. The matrix shown is the first rule's."""
+    clips = [world(seed) for seed in range(FIRST_EPISODE, FIRST_EPISODE + context.size(10, 3))]
     name, points = clips[0].name, clips[0].points
     models = context.networks(train_world, name, context.size({}, {"steps": 150}))
     trials = [Trial([clip], seed=seed) for seed, clip in enumerate(clips)]
@@ -36,7 +36,12 @@ def bind_pair(
         for rule in rules.values()
     ]
     runs = context.map(
-        record, [(model, trials, observer, steps) for observer in observers for model in models]
+        record,
+        [
+            (model, trials, observer, steps, measures, OrderedTracker)
+            for observer in observers
+            for model in models
+        ],
     )
     fbe, right, binding = (
         runs[key].reshape(len(rules), len(models), *runs[key].shape[1:])
@@ -60,24 +65,13 @@ def bind_pair(
         f"Fig. {figure}. The dots' paths, the binding error, and the mean binding of points (rows) to dots."
     )
 
-    bound = right[..., -1] == 1  # (rules, networks, episodes)
-    diagonal = (np.diagonal(binding[0].mean(axis=1), axis1=1, axis2=2) > 0.5).all(axis=1)
     claims = [
         Claim(
-            f"The model binds both dots of the {name} (Fig. {figure}).",
-            "in every network, each point's own dot ends above 0.5, on average over the episodes",
-            f"in {diagonal.sum()} of {len(models)} networks; final FBE {spread(fbe[0, ..., -1], digits=2)}",
-            diagonal.all(),
+            f"With {rule}, the {name} is bound (Fig. {figure}).",
+            "both dots right at the end of every episode, in every network",
+            *every(last == 1, of="episodes"),
             source="paper",
-        ),
-        Claim(
-            f"The {name} is bound correctly in ten of ten networks.",
-            "both dots right at the end of every episode",
-            f"in {bound[0].all(axis=1).sum()} of {len(models)} networks; "
-            + "; ".join(
-                f"{ok.sum()} of {ok.size} episodes with {rule}" for rule, ok in zip(rules, bound, strict=True)
-            ),
-            bound[0].all(),
-        ),
+        )
+        for rule, last in zip(rules, right[..., -1], strict=True)
     ]
     return Result(claims, [Figure(f"fig-{figure.replace('.', '-')}", caption, plot, data)])

@@ -3,7 +3,7 @@
 Each network learns 30 swings of seven cycles, let go from random heights, and then watches ten new
 ones for 1000 steps with the perspective given. The lower arm moves chaotically, so no swing repeats
 another. The gradient observer runs with its default weights at a binding rate of 0.01, and with the values
-of Table 4.3, experiment 4.
+of Table 4.3, experiment 4. Ours were chosen on other swings.
 """
 
 from model.experiments.context import Context

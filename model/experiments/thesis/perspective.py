@@ -5,18 +5,19 @@ with the loss weights of Table 4.5. The rotations and shifts of Figs. 4.8 and 4.
 the thesis lacks the legends. Each series grows in one direction, so that only the size differs. Those of
 Figs. 4.10 and 4.11 are the thesis's, with its lengths read as CMU file units of 5.644 cm. Raw values get
 rates of their own, chosen on training people.
-Values at the end are means over the last quarter.
+
+Values at the end are means over the last quarter. The rule has momentum, and swings through the right view
+before it comes to rest there. A view therefore counts as found once it is held for a tenth of a second.
 """
 
 import numpy as np
 import pandas as pd
 
 from model.arrays import Array
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Arrays, Context
 from model.experiments.outcomes import OD, TD
-from model.experiments.record import first_step
-from model.experiments.results import Claim, Figure, Result, duration, exceeds, spread
+from model.experiments.results import Claim, Figure, Result, every, exceeds
 from model.experiments.thesis.protocol import (
     FIG_4_11,
     OD_CRITERION,
@@ -24,7 +25,9 @@ from model.experiments.thesis.protocol import (
     TD_CRITERION,
     filmstrip,
     networks,
+    perspective_found,
     settled,
+    slower_and_slower,
     time_courses,
     turn,
     viewed,
@@ -56,53 +59,47 @@ def run(context: Context) -> Result:
     return Result(claims, figures)
 
 
-def _graded_claims(kind: str, source: str, errors: Array, criterion: float, unit: str) -> list[Claim]:
-    steps = first_step(errors < criterion)
-    means = np.minimum(steps, errors.shape[-1]).mean(axis=(1, 2))  # never counts as the whole run
+def _graded_claims(kind: str, figure: str, errors: Array, criterion: float, unit: str) -> list[Claim]:
+    within = f"within {criterion}{unit}"
     undone = [
         Claim(
-            f"{which} undone ({source}).",
-            f"within {criterion}{unit} at the end",
-            "; ".join(spread(one, unit) for one in last),
-            (last.mean(axis=(1, 2)) < criterion).all(),
+            f"{which} undone ({figure}).",
+            f"{within} at the end, in every trial",
+            *every(settled(part) < criterion, within),
             source="paper",
+            post_hoc=post_hoc.GRADES,
         )
-        for which, last in (
-            (f"The four moderate {kind}s are", settled(errors[:-1])),
-            (f"Even the extreme {kind} is", settled(errors[-1:])),
+        for which, part in (
+            (f"Four moderate {kind}s are", errors[:-1]),
+            (f"An extreme {kind} is", errors[-1]),
         )
     ]
-    return [
-        *undone,
-        Claim(
-            f"A larger {kind} takes longer ({source}).",
-            f"the steps until it is within {criterion}{unit} rise from each to the next",
-            "; ".join(map(duration, steps)),
-            (np.diff(means) > 0).all(),
-            source="paper",
-        ),
-    ]
+    longer = Claim(
+        f"A larger {kind} takes longer ({figure}).",
+        f"the steps until it is held {within} rise reliably from each to the next",
+        *slower_and_slower(errors, criterion),
+        source="paper",
+        post_hoc=post_hoc.GRADED_TIMES,
+    )
+    return [*undone, longer]
 
 
 def _joint_claims(both: Arrays) -> list[Claim]:
     od, td = both["od"], both["td"]
-    step = min(200, od.shape[-1] - 1)
-
     raw, coded = settled(np.stack([od, td], axis=1))
 
     def errors(degrees: Array, cm: Array) -> str:
-        return f"{spread(degrees, '°')} and {spread(cm, ' cm')}"
+        return f"{degrees.mean():.1f}°, {cm.mean():.1f} cm"
 
     return [
         Claim(
             "Rotation and shift are undone together (Fig. 4.11).",
-            f"our target: within {OD_CRITERION}° and {TD_CRITERION} cm at step 200",
-            f"{errors(od[1, ..., step], td[1, ..., step])} at step {step}",
-            od[1, ..., step].mean() < OD_CRITERION and td[1, ..., step].mean() < TD_CRITERION,
+            "at the end, in every trial",
+            *perspective_found(od[1], td[1]),
             source="paper",
         ),
         Claim(
-            "Population codes take the perspective better than raw values (Fig. 4.11).",
+            "Population codes do that better than raw values (Fig. 4.11).",
             "both differences are reliably smaller at the end",
             f"{errors(*coded)} against {errors(*raw)}",
             all(map(exceeds, raw, coded)),

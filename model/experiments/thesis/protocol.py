@@ -10,8 +10,8 @@ import pandas as pd
 from model.arrays import Array
 from model.experiments import plots
 from model.experiments.context import Arrays, Context
-from model.experiments.record import measures, record, train
-from model.experiments.results import Figure, tidy
+from model.experiments.record import first_held, measures, record, train
+from model.experiments.results import Figure, every, exceeds, tidy
 from model.experiments.thesis.materials import BONES, POINTS, TEST_WALKS, training_walk
 from model.geometry import euler_matrix
 from model.run import Trial
@@ -19,6 +19,7 @@ from model.settings.observer import ObserverSettings
 from model.settings.stimulus import StimulusSettings
 from model.settings.training import TrainingSettings
 from model.snapshot import Snapshot
+from model.tracking.ordered import OrderedTracker
 
 Changes = Mapping[str, Any]
 
@@ -67,7 +68,9 @@ def _observe(
     walks = [context.recordings.trial(name) for name in TEST_WALKS]
     trials = [Trial([walk], stimulus) for stimulus in stimuli for walk in walks]
     observer = ObserverSettings.parse({"kind": "gradient", given: "given", "gradient": rule})
-    runs = context.map(record, [(model, trials, observer, steps, _measures) for model in models])
+    runs = context.map(
+        record, [(model, trials, observer, steps, _measures, OrderedTracker) for model in models]
+    )
     return {
         name: values.reshape(len(models), len(stimuli), len(walks), *values.shape[2:]).swapaxes(0, 1)
         for name, values in runs.items()
@@ -85,6 +88,21 @@ def _measures(snapshot: Snapshot) -> Arrays:
 def settled(values: Array) -> Array:
     """(..., steps) to the mean of the last quarter, which no longer depends on the phase of the stride."""
     return values[..., -values.shape[-1] // 4 :].mean(axis=-1)
+
+
+def perspective_found(od: Array, td: Array) -> tuple[str, bool]:
+    """A claim's measurement and verdict, from (..., steps) each."""
+    found = (settled(od) < OD_CRITERION) & (settled(td) < TD_CRITERION)
+    return every(found, f"within {OD_CRITERION}° and {TD_CRITERION} cm")
+
+
+def slower_and_slower(errors: Array, criterion: float) -> tuple[str, bool]:
+    """The same, from (grades, networks, walkers, steps): whether each takes reliably longer than the last."""
+    steps = first_held(errors < criterion)
+    waited = np.minimum(steps, errors.shape[-1])  # never counts as the whole run
+    means = ", ".join(f"{grade.mean():.0f}" for grade in waited)
+    never = f"; never in {missed} trials" if (missed := np.isinf(steps).sum()) else ""
+    return f"{means} steps{never}", all(map(exceeds, waited[1:], waited[:-1]))
 
 
 def time_courses(by: str, labels: Sequence[str], values: Mapping[str, Any]) -> pd.DataFrame:

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from model.arrays import Array
+from model.experiments import post_hoc
 from model.experiments.context import Arrays, Context
-from model.experiments.record import measures, series
-from model.experiments.results import Claim, spread
+from model.experiments.record import measures, series, start
+from model.experiments.results import Claim, every
 from model.experiments.thesis.materials import TEST_WALKS
-from model.gestalt.files import load_model
 from model.motion.motion import Motion
-from model.run import Run, Trial
+from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.snapshot import Snapshot
+from model.tracking.tracker import Tracker
 
 ACTIONS = ("walk", "jumping_jack", "dance")
 NAMES = tuple(action.replace("_", " ") for action in ACTIONS)
@@ -34,12 +35,13 @@ def sequences(context: Context) -> list[list[Motion]]:
     ]
 
 
-def watch(path: Path | str, trials: Sequence[Trial], observer: ObserverSettings, cut: str) -> Arrays:
+def watch(
+    path: Path | str, trials: Sequence[Trial], observer: ObserverSettings, cut: str, tracker: type[Tracker]
+) -> Arrays:
     """A job: each measure as (trials, actions, frames, ...). After the first frames of each action it
     cuts "nothing", the VAE's "input", or the "dots" themselves."""
-    model = load_model(path)
-    run, frames = Run(model, trials, observer), len(trials[0].clips[0])
-    columns = [model.actions.index(action) for action in ACTIONS]
+    run, frames = start(path, trials, observer, tracker), len(trials[0].clips[0])
+    columns = [run.model.actions.index(action) for action in ACTIONS]
 
     def snapshots() -> Iterator[Snapshot]:
         for _ in ACTIONS:
@@ -70,7 +72,7 @@ def ranges(bodies: Array) -> Array:
     return bodies.astype(float).std(axis=-3).reshape(*bodies.shape[:-3], -1)
 
 
-def imagination_claim(who: str, runs: Arrays) -> Claim:
+def imagination_claim(runs: Arrays) -> Claim:
     """From bodies of (..., actions, frames, points, dims)."""
     frames = runs["body"].shape[-3]
     late = slice(max(PRESENCE, frames - LAST), None)
@@ -78,13 +80,12 @@ def imagination_claim(who: str, runs: Arrays) -> Claim:
     share = (np.linalg.norm(imagined, axis=-1) / np.linalg.norm(true, axis=-1)).reshape(-1, len(ACTIONS))
     # An imagined body performs the action whose points move over the most similar ranges.
     nearest = np.linalg.norm(imagined[..., None, :] - true[..., None, :, :], axis=-1).argmin(axis=-1)
-    performed = nearest == np.arange(len(ACTIONS))
-    amplitudes = ", ".join(
-        f"{name} {spread(100 * part, '%', 0)}" for name, part in zip(NAMES, share.T, strict=True)
-    )
+    performed = (nearest == np.arange(len(ACTIONS))).reshape(share.shape)
+    count, holds = every(performed & (share >= LEAST_AMPLITUDE))
     return Claim(
-        f"After {frames - PRESENCE} frames of imagination, {who} still performs its action.",
-        f"most like the true action, at {LEAST_AMPLITUDE:.0%} of its amplitude or more, in every trial",
-        f"most like it in {performed.sum()} of {performed.size}; {amplitudes}; least {share.min():.0%}",
-        performed.all() and share.min() >= LEAST_AMPLITUDE,
+        f"Imagined for {frames - PRESENCE} frames, an action keeps {LEAST_AMPLITUDE:.0%} of its amplitude.",
+        "that much of the true one's, and most like it, in every trial",
+        f"{count}; least {share.min():.0%}",
+        holds,
+        post_hoc=post_hoc.IMAGINATION,
     )

@@ -14,7 +14,7 @@ import pandas as pd
 from model.arrays import Array
 from model.experiments.context import Context
 from model.experiments.record import first_step, record, series
-from model.experiments.results import Claim, Result, Table
+from model.experiments.results import Claim, Result, Table, every
 from model.experiments.thesis.protocol import FBE_CRITERION, FIG_4_11, OD_CRITERION, TD_CRITERION, viewed
 from model.gestalt.files import load_model
 from model.motion.motion import Motion
@@ -53,20 +53,19 @@ def run(context: Context) -> Result:
     }
     claims = [
         Claim(
-            "The walking model binds all 15 joints of new walkers.",
-            f"five of six, with FBE below {FBE_CRITERION} within {SOON} steps and at the end",
-            f"{binds.sum()} of {len(walks)}; at most {crossing.max():.0f} steps, and FBE {fbe.max():.1f}",
+            f"The walking model binds five of six new walkers within {SOON} steps.",
+            f"all joints right, with FBE below {FBE_CRITERION} within {SOON} steps and at the end",
+            f"{binds.sum()} of {len(walks)}, within {crossing.max():.0f} steps",
             binds.sum() >= 5,
         ),
         Claim(
-            "The walking model undoes the perturbation of Fig. 4.11.",
+            f"It undoes the view of Fig. 4.11 in {SOON} steps.",
             f"to within {OD_CRITERION}° and {TD_CRITERION} cm in {SOON} steps, for every walker",
-            f"{undoes.sum()} of {len(walks)}; {od.max():.1f}° and {td.max():.1f} cm at most",
-            undoes.all(),
+            *every(undoes, of="walkers"),
         ),
         Claim(
-            "On the spot, the gradient observer recovers from a sudden turn by 45°.",
-            f"all joints right and within {OD_CRITERION}° again, in nine of ten trials",
+            "It recovers from nine of ten sudden turns by 45°.",
+            f"all joints right and within {OD_CRITERION}° again, on the spot",
             f"{recovers.sum()} of {recovers.size}",
             recovers.mean() >= 0.9,
         ),

@@ -24,9 +24,9 @@ def context(data, tmp_path_factory):
     ("name", "claim"),
     [
         ("binding", "Population codes bind better than raw values"),
-        ("perspective", "The four moderate rotations are undone"),
+        ("perspective", "A larger rotation takes longer"),
         ("inversion", "Like people, the gradient observer fails on an inverted walker"),
-        ("accuracy", "The group “any view”"),
+        ("accuracy", "Any view"),
     ],
 )
 def test_main_findings_show_even_in_a_quick_run(context, name, claim):

@@ -6,11 +6,12 @@ import pytest
 
 from model.experiments import outcomes, plots
 from model.experiments.observers.curves import contrast
-from model.experiments.observers.trials import random_view
-from model.experiments.record import first_step, record
-from model.experiments.results import duration, tidy
+from model.experiments.observers.trials import new_people, random_view
+from model.experiments.record import first_held, first_step, record
+from model.experiments.results import alike, duration, every, tidy
 from model.geometry import degrees_between, euler_matrix
 from model.motion.files import load_clip
+from model.motion.recordings import Recordings
 from model.run import Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
@@ -26,6 +27,30 @@ def test_a_duration_counts_the_trials_that_never_got_there():
     steps = first_step(np.array([[0, 1, 0, 1], [0, 0, 0, 1], [0, 0, 0, 0]], bool))
     assert duration(steps) == "2 ± 1 steps (never in 1 of 3)"
     assert duration(steps[2:]) == "never"
+
+
+def test_one_trial_that_misses_fails_a_claim_about_each():
+    assert every([[True, True], [True, False]], "bound") == ("bound in 3 of 4 trials", False)
+    assert every([True, True], of="networks") == ("2 of 2 networks", True)
+
+
+def test_a_papers_number_is_met_only_by_a_like_one():
+    assert alike([300, 700], 400)
+    assert not alike(18, 400) and not alike(900, 400) and not alike(-0.5, 0.5)
+
+
+def test_a_swing_through_the_criterion_is_not_a_hold():
+    met = np.zeros((2, 40), bool)
+    met[:, 3:8] = met[0, 20:32] = met[1, 35:] = True
+    assert list(first_held(met)) == [20, np.inf]
+
+
+def test_new_people_leave_out_the_dancer_of_the_training_and_nobody_else(data):
+    recordings = Recordings(data)
+    left_out = {clip.name for clip in recordings.clips("test")} - {
+        clip.name for clip in new_people(recordings)
+    }
+    assert left_out == {"55_02"}
 
 
 def test_a_curve_is_the_mean_in_a_band_of_one_deviation():

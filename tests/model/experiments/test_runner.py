@@ -40,7 +40,7 @@ def lab(monkeypatch, tmp_path):
         plots.curves(axes, data, "Time (s)", "Size (°)", "Name")
         figure = Figure("sizes", AWKWARD, plot, data, main=True)
         return Result(
-            [Claim(AWKWARD, "a | b", "c", np.False_, "paper", "the limit")],
+            [Claim(AWKWARD, "a", "b | c", np.False_, "paper", "the limit")],
             [figure],
             [Table("all", "All.", data)],
         )
@@ -82,7 +82,9 @@ def test_the_report_holds_claims_figures_and_data_and_text_stays_text(lab, tmp_p
     assert (lab.out / "drawn" / "sizes.pdf").read_bytes().startswith(b"%PDF")
 
     manual.write_manual(lab.out, tmp_path / "docs")
-    assert r"| a \| b | c | **no** |" in (tmp_path / "docs" / "results.md").read_text(encoding="utf-8")
+    papers, ours = (tmp_path / "docs" / "results.md").read_text(encoding="utf-8").split("## Our own targets")
+    assert r"| b \| c | **no**<sup>1</sup> |" in papers and "sum to 14" not in papers
+    assert "| The squares sum to 14 | 14 | yes |" in ours and "1. The limit." in ours
     with Image.open(tmp_path / "docs" / "figures" / "sizes.png") as image:
         assert len(image.getcolors()) > 10
 

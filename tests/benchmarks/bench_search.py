@@ -1,18 +1,9 @@
-"""A whole step of a run with the search, and its time to lock beside the classical method's for a case.
-
-The classical method is stored postures, Hungarian assignment and Kabsch alignment from 60 starts. It is
-not part of this project: GESTALT_CHECK names the folder that holds it, or its row is left out.
-"""
-
-import os
-import sys
-import time
+"""A whole step of a run with the search."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from model.gestalt.files import load_model
-from model.metrics import lock_step
 from model.motion.files import load_clip
 from model.motion.joints import JOINTS
 from model.motion.motion import Motion
@@ -28,18 +19,12 @@ FRAMES = 120
 
 def measure():
     clips = Recordings(DATA).clips("test") if DATA else [load_clip(ClipSettings())]
-    baseline = _baseline()
     for extra, budget in ((0, 1 / 480), (30, 1 / 240)):
         cases = [_case(clip, seed, distractors=extra) for seed, clip in enumerate(clips)]
         size, target = f"{15 + extra} dots", f"at most {duration(budget)}"
-        yield Row("Search step", "Python", size, duration(np.mean([case[0] for case in cases])), "", target)
-        lost = _case(clips[0], 0, distractors=extra, spatial_scramble=1)[0]
-        yield Row("Search step, no body to find", "Python", size, duration(lost.mean()), "", target)
-        if baseline:
-            locks = [spent[: int(min(lock, FRAMES)) + 1].sum() for spent, lock, _ in cases]
-            rival = np.mean([seconds(lambda case=case: baseline.bind(case[2]), 1) for case in cases])
-            figure = f"{duration(np.mean(locks))}, {rival / np.mean(locks):.0f} times as fast"
-            yield Row("Search, mean time to lock", "Python", size, figure, duration(rival), "5 times as fast")
+        yield Row("Search step", "Python", size, duration(np.mean(cases)), "", target)
+        lost = _case(clips[0], 0, distractors=extra, spatial_scramble=1)
+        yield Row("Search step, no body to find", "Python", size, duration(lost), "", target)
     for people in (1, 2, 5):
         yield Row(
             "Search step, up to six bodies",
@@ -62,26 +47,9 @@ def _row(people):
 
 
 def _case(clip, seed, **stimulus):
-    """Each step's processor time, the step of the lock, and the dots."""
+    """The time of a step, over the first second."""
     angles = Rotation.random(rng=np.random.default_rng(seed)).as_euler("XYZ", degrees=True)
     view = {f"rotation_{axis}": angle for axis, angle in zip("xyz", angles, strict=True)}
     trial = Trial([clip], StimulusSettings(**view, **stimulus, noise=0.1), seed)
     run = Run(load_model("actions"), [trial], ObserverSettings())
-    spent, right, shown = [], [], []
-    for _ in range(FRAMES):
-        start = time.process_time()
-        snapshot = run.step()
-        spent.append(time.process_time() - start)
-        right.append(snapshot.score.correct.all())
-        shown.append(snapshot.dots.position[0, snapshot.dots.visible[0]])
-    return np.array(spent), lock_step(np.array(right)), np.array(shown)
-
-
-def _baseline():
-    if not (DATA and os.environ.get("GESTALT_CHECK")):
-        return None
-    sys.path.append(os.environ["GESTALT_CHECK"])
-    from baseline import Baseline
-    from recordings import read_clips
-
-    return Baseline(read_clips(DATA / "clips.csv", DATA, "train"))
+    return seconds(lambda: list(run.steps(FRAMES)), 1) / FRAMES

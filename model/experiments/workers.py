@@ -1,6 +1,7 @@
 """Worker processes that several threads can feed, and that can be stopped in the middle of a job."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -17,6 +18,8 @@ class Workers:
     """On joblib's executor rather than its Parallel, which cannot be stopped between two results."""
 
     def __init__(self, count: int) -> None:
+        # loky replaces a worker whose memory has grown, between two jobs. Nothing is lost by that.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         self._pool = ProcessPoolExecutor(
             count, env=ONE_THREAD, initializer=prepare_worker, initargs=(os.getpid(),)
         )

@@ -13,6 +13,10 @@ class Collector(GarbageCollector):
         super().__init__()
         self.timer.setParent(window)
 
+    def catch_up(self) -> None:
+        """Looks through what a load has made now, and not some seconds later, in the middle of a drag."""
+        gc.collect(1)
+
     def stop(self) -> None:
         self.timer.stop()
         gc.enable()

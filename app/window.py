@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.menus.renderer_changed.connect(self.rebuild)
         self.session.failed.connect(self.complain)
         self.session.noted.connect(self.notify)
+        self.session.loaded.connect(self._collector.catch_up)
         self.session.loaded.connect(self._show_title)
         self.session.loaded.connect(self._ask_about_new_rig)
         self.opener.opening.connect(self._clear)

@@ -6,16 +6,29 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QVBoxLayout, QWidget
 from app.controls.clips import ClipsSection
 from app.controls.form import Control, Form, Section
 from app.controls.widgets import packed
+from app.remarks import shows_derived_joints
 from app.session import Session
+from model.motion.joints import JOINTS
 
 STIMULUS = {  # title: whether it is open at first, and its settings
     "Rotation": (True, "rotation_x rotation_y rotation_z"),
     "Translation": (True, "translation_x translation_y translation_z"),
     "Distractors": (True, "distractors distractor_kind"),
     "Display": (True, "size inverted flat travel"),
-    "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble lifetime"),
+    "Classic stimuli": (
+        False,
+        "play exposure dots limb_dots limb_seconds distractor_spread mask_size perspective_angle",
+    ),
+    "Degrade the dots": (False, "hidden noise spatial_scramble phase_scramble exchange_paths lifetime"),
 }
 NEEDING_DEPTH = ("rotation_x", "rotation_y", "translation_z", "flat", "travel")
+NEEDING_JOINTS = ("dots", "limb_dots")
+ACTING_WITH = {
+    "limb_seconds": "limb_dots",
+    "distractor_spread": "distractors",
+    "mask_size": "distractors",
+    "perspective_angle": "flat",
+}
 WIDTH_IN_LETTERS = 36
 
 
@@ -36,8 +49,13 @@ class Sidebar(QScrollArea):
         self._column.addWidget(ClipsSection(session, adding))
         self._column.addStretch()
         self._session = session
-        session.loaded.connect(self._enable_depth_controls)
-        self._enable_depth_controls()
+        self._controls = {
+            path: control for form in self.findChildren(Form) for path, control in form.controls.items()
+        }
+        session.loaded.connect(self._enable_for_clips)
+        session.changed.connect(self._enable_for_settings)
+        self._enable_for_clips()
+        self._enable_for_settings()
 
     def add_group(self, sections: list[QWidget], first: bool) -> QWidget:
         """A page's sections as one hidden widget, before or after the stimulus's."""
@@ -59,7 +77,18 @@ class Sidebar(QScrollArea):
                 section.set_expanded(section.text() in titles)
         self.verticalScrollBar().setValue(0)
 
-    def _enable_depth_controls(self) -> None:
-        model = self._session.model
-        for name in NEEDING_DEPTH:
-            self.control(f"stimulus.{name}").setEnabled(model is None or model.dims == 3)
+    def _enable_for_clips(self) -> None:
+        model, clips = self._session.model, self._session.clips
+        if model is None:
+            return
+        named = all(clip.names_most_of(JOINTS) or shows_derived_joints(clip, model) for clip in clips)
+        self._enable(dict.fromkeys(NEEDING_DEPTH, model.dims == 3))
+        self._enable(dict.fromkeys(NEEDING_JOINTS, named and model.points == JOINTS))
+
+    def _enable_for_settings(self) -> None:
+        stimulus = self._session.settings.stimulus
+        self._enable({name: bool(getattr(stimulus, other)) for name, other in ACTING_WITH.items()})
+
+    def _enable(self, enabled: dict[str, bool]) -> None:
+        for name, on in enabled.items():
+            self._controls[f"stimulus.{name}"].setEnabled(on)

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Array
 from model.clock import Clock
 from model.field.field import STEP, NeuralField
-from model.field.idealised import phase, seen_snapshots, seen_views, shading
+from model.field.idealised import as_played, phase, seen_snapshots, seen_views, shading
 from model.field.lattice import Lattice
 from model.field.rivalry import FAINTEST, NEITHER, readings, winner
 from model.field.snapshots import SnapshotNeurons
@@ -90,7 +90,7 @@ class FieldFollower:
             self._tick(before + share * change)
 
     def _idealise(self, seconds: float, settings: RunSettings) -> None:
-        own, lattice = settings.field, self.field.lattice
+        own, lattice = as_played(settings), self.field.lattice
         views = seen_views(own, lattice, np.radians(settings.stimulus.rotation_y)) * settings.stimulus.shown
         for _ in self.clock.through(seconds):
             self._shown = phase(own, self.clock.time)

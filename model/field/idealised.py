@@ -6,10 +6,17 @@ from model.arrays import Array
 from model.field.field import VIEW_TUNING, snapshot_tuning
 from model.field.lattice import Lattice, bump
 from model.settings.field import FieldSettings
+from model.settings.run import RunSettings
 
 FRAGMENT = 0.36  # s
 SHUFFLED_FRAMES = 20  # in a cycle
 POSTER_AZIMUTH = np.pi / 4
+
+
+def as_played(settings: RunSettings) -> FieldSettings:
+    """The idealised input runs backward or shuffled when the dots do."""
+    order = {"backward": "reversed", "shuffled": "shuffled"}.get(settings.stimulus.play)
+    return settings.field.model_copy(update={"play": order}) if order else settings.field
 
 
 def phase(settings: FieldSettings, time: float) -> float:

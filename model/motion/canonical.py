@@ -45,7 +45,8 @@ def drift(motion: Motion) -> Array:
 def _origin(motion: Motion) -> Array:
     """The pelvis; else the middle of the hips; else the middle of the points that are seen most."""
     for names in (["pelvis"], ["root"], ["left_hip", "right_hip"]):
-        if min(columns := [motion.column(name) for name in names]) >= 0:
+        columns = [motion.column(name) for name in names]
+        if min(columns) >= 0 and motion.visible[:, columns].any(axis=0).all():
             break
     else:
         seen = motion.visible.mean(axis=0)

@@ -25,6 +25,7 @@ BONES = (
         )
     ),
 )
+LIMB_BONES = tuple(bone for bone in BONES if bone[0] not in ("pelvis", "chest"))
 
 _MARKS = (("left", "right"), ("l", "r"))
 

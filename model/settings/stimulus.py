@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from model.settings.base import Settings, setting
 
+MOST_DISTRACTORS = 200
+
 
 def _rotation(axis: str) -> Any:
     meaning = f"Turns the dots about the {axis} axis. R = Rx·Ry·Rz, applied after the translation."
@@ -36,6 +38,14 @@ class StimulusSettings(Settings):
     flat: bool = setting(
         False, "Removes the depth, z, as a real point-light display does.", label="Flat (no depth)"
     )
+    perspective_angle: float = setting(
+        0.0,
+        "The angle that the body fills for the camera which flattens it. 0 is no perspective.",
+        0,
+        60,
+        unit="°",
+        label="Perspective",
+    )
     shown: bool = setting(
         True, "Off takes all dots away, so that the model must imagine.", label="Show the dots"
     )
@@ -46,12 +56,52 @@ class StimulusSettings(Settings):
         label="Joints from markers",
     )
 
-    distractors: int = setting(0, "Dots that belong to no joint.", 0, 30, label="Count")
+    dots: int = setting(
+        15,
+        "The joints that have a dot. 13 lack chest and pelvis, 11 also the left shoulder and hip; "
+        "14 lack the chest, and 12 and 10 the head.",
+        10,
+        15,
+        label="Dots on joints",
+    )
+    limb_dots: int = setting(
+        0,
+        "Dots at random places on the arms and legs, instead of on the joints.",
+        0,
+        32,
+        label="Dots on limbs",
+    )
+    limb_seconds: float = setting(
+        0.0, "How long those dots stay before they jump. 0 is one frame.", 0, 1, unit="s", label="Jump after"
+    )
+    play: Literal["forward", "backward", "shuffled"] = setting(
+        "forward", "The order of the frames. Shuffled postures last 50 ms each."
+    )
+    exposure: float = setting(
+        0.0,
+        "The dots go dark after this much of each pass through the clips. 0 is never.",
+        0,
+        3,
+        unit="s",
+    )
+
+    distractors: int = setting(
+        0, "Dots that belong to no joint.", 0, MOST_DISTRACTORS, label="Count", log=True
+    )
     distractor_kind: Literal["static", "moving", "scrambled"] = setting(
         "scrambled",
         "Static dots stand still, moving ones swing on random paths, and scrambled ones "
         "each copy a joint's motion in a random place.",
         label="Kind",
+    )
+    distractor_spread: Literal["field", "body"] = setting(
+        "field",
+        "A field stands still, and the seed decides the body's place in it. "
+        "Else they crowd around the body, and move with it.",
+        label="Spread over",
+    )
+    mask_size: float = setting(
+        1.5, "The side of that field, in body heights.", 1, 4, unit="×", label="Field size"
     )
     extra_points: tuple[str, ...] = setting(
         (), "Further points of the recording to show as distractors, by name."
@@ -74,6 +124,10 @@ class StimulusSettings(Settings):
         2,
         unit="s",
         label="Scramble phases",
+    )
+    exchange_paths: bool = setting(
+        False,
+        "Each dot keeps its place but moves as another does. That leaves no body, and the same density.",
     )
     lifetime: float = setting(
         0.0,

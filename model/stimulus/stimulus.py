@@ -9,13 +9,17 @@ from model.geometry import euler_matrix, in_dims
 from model.motion.axes import to_standard
 from model.motion.motion import Motion
 from model.settings.stimulus import StimulusSettings
+from model.stimulus.body_dots import BodyDots
 from model.stimulus.columns import Columns
 from model.stimulus.distractors import Distractors
+from model.stimulus.order import exposed_frames, play_order
 from model.stimulus.playlist import make_playlist
 from model.stimulus.source import Source, Truth, Whereabouts
 from model.tracking.dots import Frame
 
 DARK_SHARE = 1 / 3  # of its lifetime, for which a dot of limited lifetime is dark
+RELOADING = ("extra_points", "derive_joints", "play")
+NEAREST = 0.2  # the share of its distance from the camera to which a dot may come
 
 
 class Stimulus(Source):
@@ -38,7 +42,7 @@ class Stimulus(Source):
     @settings.setter
     def settings(self, settings: StimulusSettings) -> None:
         before, self._settings = self._settings, settings
-        if (settings.extra_points, settings.derive_joints) != (before.extra_points, before.derive_joints):
+        if any(getattr(settings, name) != getattr(before, name) for name in RELOADING):
             self._load()
         self._apply_settings()
 
@@ -63,7 +67,7 @@ class Stimulus(Source):
         """Goes on with other clips, from their start."""
         self.clips = tuple(clips)
         self.frame = self._clip = 0
-        self._shown = -1  # the last frame
+        self._shown = self._recorded = -1  # the last frame, and the recording's frame that it showed
         self._load()
         self._apply_settings()
 
@@ -74,15 +78,20 @@ class Stimulus(Source):
         """The next frame. After a seek to the one just shown, no time has passed."""
         settings = self._settings
         repeated = self.frame == self._shown and len(self) > 1
-        seconds = 0.0 if repeated else float(self.playlist.poses.seconds[self.frame])
+        seconds = 0.0 if repeated else float(self._order.seconds[self.frame])
         self._time = time = 0.0 if self._time is None else self._time + seconds
         self._shown, self._clip = self.frame, self.playlist.clip_at(self.frame)
+        self._recorded = recorded = int(self._order.frame[self.frame])
 
-        points = np.concatenate([self._body(), self._distractors(time)])
-        points = self._seen(points)
+        fixed = self._fixed + self.playlist.poses.origin[recorded] * settings.travel
+        points = self._seen(np.concatenate([self.body.at(recorded, time), fixed]))
+        if settings.distractors:
+            points = np.concatenate([points, settings.size * self.mask.at(recorded, time, self._shift)])
+        if settings.flat and settings.perspective_angle and self.dims == 3:
+            points = self._in_perspective(points)
         if settings.noise:
             points += self._rng.normal(0, settings.noise, points.shape)
-        points[self._hidden if settings.shown else slice(None)] = np.nan
+        points[self.body.hidden if self._is_lit() else slice(None)] = np.nan
         if settings.lifetime:
             self._limit_lifetimes(points, time)
         if settings.reshuffle:
@@ -106,7 +115,7 @@ class Stimulus(Source):
         if clip.dims != self.dims:  # a flat recording does not say from where it was seen
             rotation = np.full_like(rotation, np.nan)
         first, *others = map(Whereabouts, slot_of_label[self.playlist.people], rotation, translation)
-        body = (poses.recorded if self._settings.travel else poses.on_spot)[self._shown, :joints]
+        body = (poses.recorded if self._settings.travel else poses.on_spot)[self._recorded, :joints]
         return Truth(
             known=np.array(self.playlist.known[self._clip]),
             assignment=first.assignment,
@@ -124,17 +133,29 @@ class Stimulus(Source):
         """Each person's origin and heading in the last frame, before the perturbation."""
         travel, poses = self._settings.travel, self.playlist.poses
         if places := self.playlist.places:
-            return places.origin[self._shown, int(travel)], places.heading[self._shown, int(travel)]
+            return places.origin[self._recorded, int(travel)], places.heading[self._recorded, int(travel)]
         if travel:
-            return poses.origin[self._shown, None], poses.heading[self._shown, None]
+            return poses.origin[self._recorded, None], poses.heading[self._recorded, None]
         return np.zeros((1, self.dims)), np.eye(self.dims)[None]
 
     def _seen(self, points: Array) -> Array:
         return self._settings.size * (points + self._shift) @ self._rotation.T
 
+    def _is_lit(self) -> bool:
+        return self._settings.shown and self._shown < self.exposed
+
+    def _in_perspective(self, points: Array) -> Array:
+        """The camera looks along -z, at the body's origin."""
+        settings = self._settings
+        height = settings.size * np.ptp(self.playlist.box, axis=0).max()
+        distance = height / 2 / np.tan(np.radians(settings.perspective_angle) / 2)
+        origin = self._seen(self.playlist.poses.origin[self._recorded] * settings.travel)
+        offsets = points - origin
+        return origin + offsets / np.maximum(1 - offsets[:, 2:] / distance, NEAREST)
+
     def _picture(self, clip: Motion) -> Array:
-        """A video goes wherever its dots are put."""
-        if not (clip.video and self._settings.shown):
+        """A video goes wherever its dots are put. It can only play forward."""
+        if not (clip.video and self._is_lit() and self._settings.play == "forward"):
             return np.full((3, 2), np.nan)
         corners = np.array([[0, 0], [1, 0], [0, 1]]) * clip.video.size  # in pixels
         corners = in_dims(to_standard(corners, clip.unit_cm, clip.up, clip.left_handed), self.dims)
@@ -144,15 +165,12 @@ class Stimulus(Source):
         return self._seen(corners)[:, :2]
 
     def _load(self) -> None:
-        """Draws all that is random but lasts, so that moving a slider and back restores the display."""
         extras, derive = self._settings.extra_points, self._settings.derive_joints
         self.playlist = make_playlist(self.clips, self.joints, self.dims, extras, derive)
         rng = np.random.default_rng([self.seed, 1])
-        self._hiding_order = rng.permutation(self.playlist.present)
-        low, high = self.playlist.box
-        self._random_offset = rng.uniform(low, high, self.playlist.centres.shape) - self.playlist.centres
-        self._random_delay = rng.random(len(self.playlist.labels))
-        self._mask = Distractors(self.playlist, rng)
+        self.body = BodyDots(self.playlist, self.joints, rng)
+        self.mask = Distractors(self.playlist, rng)
+        self._order = play_order(self.playlist, self._settings.play, rng)
 
     def _apply_settings(self) -> None:
         settings, dims = self._settings, self.dims
@@ -160,39 +178,20 @@ class Stimulus(Source):
         rotation = euler_matrix(angles * [dims == 3, dims == 3, 1])[:dims, :dims]
         self._rotation = np.diag([-1, -1, 1][:dims]) @ rotation if settings.inverted else rotation
         shift = np.array([settings.translation_x, settings.translation_y, settings.translation_z])
-        self._shift = shift[:dims]
-        self._hidden = self._hiding_order[: settings.hidden]
+        self.body.tune(settings)
+        self.mask.tune(settings, self._rotation, self.body.labels)
+        self._shift = shift[:dims] + self.mask.body_shift
+        self.exposed = exposed_frames(self._order.seconds, settings.exposure)  # of each pass
         self._fixed = np.reshape(settings.fixed_points, (-1, 3))[:, :dims]
-        added = [f"distractor {number + 1}" for number in range(len(self._fixed) + settings.distractors)]
+        added = [f"limb dot {number + 1}" for number in range(self.body.limb_dots)]
+        added += [f"distractor {number + 1}" for number in range(len(self._fixed) + settings.distractors)]
         self.labels = (*self.playlist.labels, *added)
         self.shown_labels = (
-            *self.playlist.present.tolist(),
+            *self.body.labels.tolist(),
             *range(len(self.playlist.labels), len(self.labels)),
         )
         self._columns.fill(self.shown_labels)
         self._birth = np.random.default_rng([self.seed, 2]).random(len(self.labels))
-
-    def _body(self) -> Array:
-        settings, poses = self._settings, self.playlist.poses
-        body = (poses.recorded if settings.travel else poses.on_spot)[self.frame]
-        if not (settings.spatial_scramble or settings.phase_scramble):
-            return body
-        start, stop = self.playlist.starts[self._clip : self._clip + 2]
-        longest = settings.phase_scramble * self.clips[self._clip].rate  # in frames
-        delay = np.rint(longest * self._random_delay).astype(int)
-        delayed = start + (self.frame - start - delay) % (stop - start)
-        scrambled = poses.on_spot[delayed, np.arange(len(delayed))]
-        scrambled += settings.spatial_scramble * self._random_offset
-        change = scrambled - poses.on_spot[self.frame]
-        return body + (change @ poses.heading[self.frame].T if settings.travel else change)
-
-    def _distractors(self, time: float) -> Array:
-        settings, points = self._settings, self._fixed
-        if settings.distractors:
-            mask = self._mask.at(settings.distractor_kind, settings.distractors, self.frame, time)
-            points = np.concatenate([points, mask])
-        # They travel with the body, or it would walk out of the crowd.
-        return points + self.playlist.poses.origin[self.frame] if settings.travel else points
 
     def _limit_lifetimes(self, points: Array, time: float) -> None:
         age = (time / (self._settings.lifetime * (1 + DARK_SHARE)) + self._birth) % 1

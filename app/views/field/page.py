@@ -16,6 +16,7 @@ from app.views.page import Page
 from app.views.plots import make_board
 from model.arrays import Array
 from model.field.follower import SAMPLE, FieldState, at_rest
+from model.field.idealised import as_played
 from model.field.rivalry import TOWARD
 from model.field.stability import analysed_settings
 from model.settings.run import RunSettings
@@ -65,7 +66,7 @@ class FieldPage(Page):
     def draw(self, latest: RunUpdate) -> None:
         self.latest = latest
         state = latest.snapshot.followers["field"]
-        self.analyst.ask(analysed_settings(self.session.settings.field, state.cycle))
+        self.analyst.ask(analysed_settings(as_played(self.session.settings), state.cycle))
         self.activity.draw(state, self._predicted_edge(state, latest.settings))
         self.readings.draw(latest)
         self.rivalry.draw(state)
@@ -94,7 +95,7 @@ class FieldPage(Page):
 
     def _predicted_edge(self, state: FieldState, settings: RunSettings) -> Array | None:
         """In degrees, where the idealised input now is, at the view that has won."""
-        pulse, own = self.analyst.pulse, settings.field
+        pulse, own = self.analyst.pulse, as_played(settings)
         travelling = own.drive == "idealised" and own.play not in ("shuffled", "fragment")
         if not (
             travelling

@@ -104,6 +104,7 @@ class Body(Batch):
     reading: Reading
     rivals: Rivals | None = None
     direction: Direction | None = None  # the run adds it, for a model in 3D
+    presence: Array | None = None  # () that the dots show a body at all, where an observer judges that apart
 
 
 @dataclass(frozen=True)

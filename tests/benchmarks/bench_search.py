@@ -50,6 +50,6 @@ def _case(clip, seed, **stimulus):
     """The time of a step, over the first second."""
     angles = Rotation.random(rng=np.random.default_rng(seed)).as_euler("XYZ", degrees=True)
     view = {f"rotation_{axis}": angle for axis, angle in zip("xyz", angles, strict=True)}
-    trial = Trial([clip], StimulusSettings(**view, **stimulus, noise=0.1), seed)
+    trial = Trial([clip], StimulusSettings(**view, **stimulus, noise=0.1, distractor_spread="body"), seed)
     run = Run(load_model("actions"), [trial], ObserverSettings())
     return seconds(lambda: list(run.steps(FRAMES)), 1) / FRAMES

@@ -16,6 +16,7 @@ from model.observers.rule.adaptation import adapt, step_shares
 from model.observers.rule.extensions import follow_body, hidden_error
 from model.observers.rule.network import Pass, perceive
 from model.observers.rule.state import State, as_seen
+from model.settings.neural import NeuralSettings
 from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
 
@@ -97,13 +98,10 @@ class Bank:
 
     def _judge(self, share: float, settings: ObserverSettings) -> None:
         """Each copy's error: of its bound pairs, and of joints left hidden though dots are free."""
-        binding = self.seen.binding
-        possible = min(binding.shape[1], int(self.seen.visible.sum()))
-        unbound = np.maximum(possible - binding.sum(axis=(1, 2)), 0)
-        error = (
-            (binding * self.seen.errors).sum(axis=(1, 2)) + hidden_error(self.seen, settings.neural) * unbound
-        ) / possible
-        self.latest = error + TILT_ERROR * settings.neural.upright * tilt(self.seen.perspective.rotation)
+        possible = min(len(self.model.points), int(self.seen.visible.sum()))
+        unbound = np.maximum(possible - self.seen.binding.sum(axis=(1, 2)), 0)
+        error = self.seen.strain.sum(axis=1) + hidden_error(self.seen, settings.neural) * unbound
+        self.latest = error / possible + tilt_error(self.seen.perspective.rotation, settings.neural)
 
         young = ~self.grown
         self.error += np.where(young, 1, MEMORY * share) * (self.latest - self.error)
@@ -148,9 +146,7 @@ class Bank:
         """`leader` is its place in the last pass."""
         binding = self.seen.binding[leader]  # (joints, slots)
         hidden = 1 - binding.sum(axis=1)
-        strain = (
-            np.vecdot(binding, self.seen.errors[leader]) + hidden_error(self.seen, settings.neural) * hidden
-        )
+        strain = self.seen.strain[leader] + hidden_error(self.seen, settings.neural) * hidden
         binding = padded(binding, self.state.bias.shape[1:])  # dots may have come since
         room = settings.neural.views - len(self.age)
         if room >= count + REFITTED:
@@ -188,6 +184,10 @@ class Bank:
         self.error, self.latest, self.age = (
             np.append(values, np.zeros(len(fresh.scale))) for values in (self.error, self.latest, self.age)
         )
+
+
+def tilt_error(rotation: Array, settings: NeuralSettings) -> Array:
+    return TILT_ERROR * settings.upright * tilt(rotation)
 
 
 def _has_rivals(given: Given, settings: ObserverSettings) -> bool:

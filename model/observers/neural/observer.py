@@ -13,7 +13,8 @@ from model.gestalt.model import GestaltModel
 from model.observers.confidence import Confidence, strongest
 from model.observers.interface import Body, Given, Observer, Percept, Rivals
 from model.observers.interpreter import Interpreter
-from model.observers.neural.bank import Bank
+from model.observers.neural.bank import Bank, tilt_error
+from model.observers.neural.presence import Presence, signs
 from model.observers.rivals import filled
 from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
@@ -35,6 +36,7 @@ class Leader(Batch):
 
     binding: Array  # (joints, slots)
     errors: Array  # (joints, slots)
+    signs: Array  # (3,) of a body being there
     error: Array  # () of the whole
     lead: Array  # () over the best rival
     position: Array  # (slots, 3) canonical
@@ -56,6 +58,7 @@ class NeuralObserver(Observer):
         self.banks = [Bank(model, typical) for _ in range(trials)]
         self.interpreter = Interpreter(model, trials)
         self.confidence = Confidence(trials, CONFIDENCE)
+        self.presence = Presence()
         self._imagined: Activity | None = None  # the last frame's, in closed loop
 
     @staticmethod
@@ -82,6 +85,7 @@ class NeuralObserver(Observer):
             confidence[dots.flat] /= 2  # the mirror image casts the same dots
         else:
             confidence = present.astype(float)
+        presence = self.presence.step(leader.signs, dots)
 
         # The behaviour module watches the dots where they are bound, and the expectation where they are not.
         unbound = 1 - leader.binding.sum(axis=2, keepdims=True)
@@ -92,7 +96,14 @@ class NeuralObserver(Observer):
         posture = np.where(present[:, None, None], best.posture, np.nan)
         posture = np.where(reading.imagining[:, None, None], dreamt, posture)
         body = Body(
-            leader.binding, best.assignment, best.perspective, posture, confidence, reading, leader.rivals
+            leader.binding,
+            best.assignment,
+            best.perspective,
+            posture,
+            confidence,
+            reading,
+            leader.rivals,
+            presence=presence,
         )
         return Percept((body,))
 
@@ -111,6 +122,7 @@ class NeuralObserver(Observer):
         return Leader(
             seen.binding[0],
             seen.errors[0],
+            signs(seen, float(tilt_error(seen.perspective.rotation[0], self.settings.neural))),
             bank.latest[0],
             np.clip(lead, *LEADS),
             seen.position[0],

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from model.arrays import Array
 from model.geometry import fit_similarity, turn_matrix
 from model.observers.interface import Perspective
+from model.observers.neural.spotlight import dense_groups
 from model.observers.rule.state import State
 from model.settings.neural import NeuralSettings
 
@@ -19,6 +20,8 @@ LENGTHWISE = 0.75  # the share of those that stand along the cloud's longest axi
 SIZE_JITTER = 0.12
 CLUTTER_WIDENING = (0.2, 0.9)  # of the log size, in a cloud that is nearly all clutter
 CLUTTER_SHIFT_CM = 20.0  # by which the body may then lie off the cloud's middle
+OVERVIEW = 4  # one in so many rounds looks at the whole cloud, whatever groups stand out in it
+DENSEST = 0.4  # the chance that a later round takes the densest group, and else the next, and so on
 RELUCTANCE = 4.0  # the log odds against trying a view upside down, at the strongest expectation
 INHIBITION = 30.0  # the bias against a dot that a doubted limb has held, which takes most of a round to fade
 BOTH_SIDES = 0.5  # the chance that a limb is doubted together with its twin
@@ -43,9 +46,22 @@ class Seeds:
         self.rounds = 0
 
     def around(self, dots: Array, count: int, settings: NeuralSettings) -> Perspective:
-        """Views from all sides, each of which lays a body over the cloud of (dots, 3)."""
+        """Views from all sides that lay a body over the (dots, 3), or over a dense group of them."""
         later = self.rounds > 0
         self.rounds += 1
+        groups = dense_groups(dots, self.joints, self.rng) if self.rounds % OVERVIEW else []
+        if not groups:
+            return self._over(dots, count, later, settings)
+        ranks = self.rng.geometric(DENSEST, 2) - 1 if later else (0, 1)
+        first, second = (groups[min(rank, len(groups) - 1)] for rank in ranks)
+        views = [
+            self._over(first, count - count // 2, True, settings),
+            self._over(second, count // 2, True, settings),
+        ]
+        return Perspective.join(views)
+
+    def _over(self, dots: Array, count: int, later: bool, settings: NeuralSettings) -> Perspective:
+        """`later` views vary more."""
         axes = _axes(dots)
         rotation = CUBE[np.resize(self.rng.permutation(len(CUBE)), count)] @ axes
         rotation[len(CUBE) :] = self._lengthwise(len(rotation[len(CUBE) :])) @ axes
@@ -54,8 +70,9 @@ class Seeds:
             rotation[lengthwise] = self._lengthwise(int(lengthwise.sum())) @ axes
             rotation = rotation @ turn_matrix(self.rng.normal(0, JITTER, (count, 3)))
         if settings.upright:
-            shunned = self.rng.random(count) > np.exp(-RELUCTANCE * settings.upright * tilt(rotation))
-            rotation[shunned] = turn_matrix(self.rng.uniform(-np.pi, np.pi, (shunned.sum(), 1)) * [0, 1, 0])
+            tried = (1 - settings.upright) * np.exp(-RELUCTANCE * settings.upright * tilt(rotation))
+            shunned = self.rng.random(count) > tried
+            rotation[shunned] = self._facing_all_ways(int(shunned.sum()))
 
         clutter = max(0, 1 - self.joints / len(dots))
         scale = np.ones(count)
@@ -91,9 +108,12 @@ class Seeds:
 
     def _lengthwise(self, count: int) -> Array:
         """Rotations about y, evenly spread, and every other one upside down."""
-        yaw = self.rng.uniform(0, 2 * np.pi) + 2 * np.pi * np.arange(count) / max(count, 1)
         roll = np.pi * (np.arange(count) % 2)
-        return turn_matrix(yaw[:, None] * [0, 1, 0]) @ turn_matrix(roll[:, None] * [0, 0, 1])
+        return self._facing_all_ways(count) @ turn_matrix(roll[:, None] * [0, 0, 1])
+
+    def _facing_all_ways(self, count: int) -> Array:
+        yaw = self.rng.uniform(0, 2 * np.pi) + 2 * np.pi * np.arange(count) / max(count, 1)
+        return turn_matrix(yaw[:, None] * [0, 1, 0])
 
     def doubting(self, leader: State, binding: Array, strain: Array, count: int) -> State:
         """Copies in which a limb lets go of its dots and shuns them for a while. Strained ones go first."""

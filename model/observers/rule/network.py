@@ -69,6 +69,11 @@ class Pass:
         )
         return np.log1p(total * (4 * variance / USUAL_WEIGHT / NEAR_CM**2))
 
+    @cached_property
+    def strain(self) -> Array:
+        """(joints,) the error of the dots that each holds."""
+        return np.vecdot(self.binding, self.errors)
+
 
 def perceive(
     model: GestaltModel,

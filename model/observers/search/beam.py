@@ -19,6 +19,7 @@ LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
 SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
 CLUTTER_WIDENING = 1.2
+SPARSE_WIDENING = 0.2  # with which the two estimates of the widening agree where clutter is dense
 OPENING = 4  # how much wider the beam is for the first joints, which say little
 TAKEN = 1e6
 
@@ -62,7 +63,8 @@ class Beam:
         bound = np.full((1, joints), dots)
         # Clutter widens the cloud by an unknown amount, so the attempts try sizes in a golden sequence.
         clutter = max(0, 1 - joints / dots)
-        log_scale = np.full(1, -CLUTTER_WIDENING * clutter * ((0.5 + 0.618 * attempt) % 1), np.float32)
+        widening = max(CLUTTER_WIDENING * clutter, _sparseness(cloud, joints))
+        log_scale = np.full(1, -widening * ((0.5 + 0.618 * attempt) % 1), np.float32)
         certainty = np.full(1, SCALE_SPREAD**-2, np.float32)
         cost = np.zeros(1, np.float32)
         for placed, step in enumerate(self.orders[attempt % len(self.orders)]):
@@ -118,3 +120,11 @@ class Beam:
             promise = np.sort(telling[:, placed], axis=1)[:, -REFERENCES:].sum(axis=1)
             promise[placed] = -1
             joint = int(promise.argmax())
+
+
+def _sparseness(cloud: Cloud, joints: int) -> float:
+    """The log of how much wider the cloud may be than a body, by its tightest group of so many dots."""
+    if len(cloud.slots) <= joints:
+        return 0.0
+    reach = np.partition(cloud.distance, joints - 1)[:, joints - 1].min()
+    return float(np.log(cloud.size / max(reach, 1e-3 * cloud.size))) + SPARSE_WIDENING

@@ -11,6 +11,7 @@ from model.errors import GestaltError
 from model.geometry import euler_matrix
 from model.gestalt.behaviour.network import TICK
 from model.gestalt.model import GestaltModel
+from model.observers.form.watcher import FormWatcher
 from model.observers.interface import BODY_SEEN, Body, Given, Observer, Percept, Perspective, Reading, Rivals
 from model.observers.interpreter import Interpreter
 from model.observers.rivals import filled, mirror_images
@@ -33,6 +34,7 @@ class SearchObserver(Observer):
         self.density = model.body
         self.new_search = partial(Search, self.density, Beam(self.density), Variants(self.density))
         self.lookouts = [Lookout(model.proposer) for _ in range(trials)] if model.proposer else []
+        self.forms = [FormWatcher(model) for _ in range(trials)]
         self._look_for(settings.bodies)
 
     @staticmethod
@@ -48,16 +50,21 @@ class SearchObserver(Observer):
             each for trial in range(self.trials) for each in self._outcomes(dots, trial, given[trial])
         ]
         found = []
-        confidence, clarity = np.zeros((2, len(outcomes)))
+        confidence, clarity, presence = np.zeros((3, len(outcomes)))
         for index, outcome in enumerate(outcomes):
             rivals = self._rivals(outcome) if outcome else None
-            found.append(filled(rivals, self.settings.search.hypotheses, len(self.model.points)))
             if outcome:
                 confidence[index] = outcome.confidence
                 clarity[index] = outcome.clarity
+                presence[index] = outcome.presence
                 if outcome.changed:
                     self.interpreter.forget(index)
                     self.waiting[index] = True
+            form = self.forms[index].step(dots, index, presence[index]) if bodies == 1 and not told else None
+            if form:
+                rivals = form.rivals
+                confidence[index] = clarity[index] = presence[index] = form.presence
+            found.append(filled(rivals, self.settings.search.hypotheses, len(self.model.points)))
 
         rivals = Rivals.stack(found)  # (trials · bodies, places)
         leader = rivals[:, 0]
@@ -71,7 +78,9 @@ class SearchObserver(Observer):
         posture = np.where(clarity[:, None, None] < BODY_SEEN, np.nan, leader.posture)
         reading, posture = self._read(posture, dots.seconds)
         perspective = given.perspective or leader.perspective
-        every = Body(binding, leader.assignment, perspective, posture, confidence, reading, rivals)
+        every = Body(
+            binding, leader.assignment, perspective, posture, confidence, reading, rivals, presence=presence
+        )
         return Percept((every,) if bodies == 1 else tuple(every[k::bodies] for k in range(bodies)))
 
     def _look_for(self, bodies: int) -> None:

@@ -156,7 +156,14 @@ class StimulusDialog(Dialog):
         )
         super().__init__(host, "Export the dots as a stimulus", "Save…", about)
         self.form = SettingsForm(DisplaySettings())
-        self.form.name_zero(seconds="once", fps="usual", field="to fit")
+        self.form.name_zero(
+            seconds="once",
+            fps="usual",
+            field="to fit",
+            body_degrees="by the field",
+            dot_degrees="in pixels",
+            screen_width="unknown",
+        )
         self.column.addWidget(self.form)
 
     def start(self) -> None:

@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
@@ -24,7 +23,7 @@ from app.dialogs.experiments import BatchJobDialog
 from app.dialogs.host import Host
 from app.dialogs.parts import SettingsForm, button, choice, named
 from model.errors import FileError, GestaltError
-from model.experiments.sweep.plan import Plan, sweepable
+from model.experiments.sweep.plan import Plan, sweepable, typed_values
 from model.progress import Progress
 from model.settings.base import Declaration
 from model.settings.files import SUFFIX
@@ -55,16 +54,8 @@ class Axis(QWidget):
         self.setting.setCurrentText(path)
 
     def grid(self) -> dict[str, list[Any]]:
-        declaration = self.declared.get(self.setting.currentText())
-        if declaration is None:
-            return {}
-        texts = [text.strip() for text in self.values.text().split(",") if text.strip()]
-        parse = TypeAdapter(declaration.kind).validate_python
-        try:
-            return {declaration.path: [parse(text) for text in texts]}
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise GestaltError(f"{declaration.path} = {fault['input']}: {fault['msg']}") from None
+        path = self.setting.currentText()
+        return {path: typed_values(path, self.values.text())} if path in self.declared else {}
 
     def _suggest(self, path: str) -> None:
         declaration = self.declared.get(path)

@@ -10,9 +10,9 @@ T = TypeVar("T")
 
 
 def steps_in(stimulus: Stimulus, seconds: float) -> int:
-    """The steps that take that long. No seconds mean once through the clips."""
+    """The steps that take that long. No seconds mean once through the clips, or through the exposure."""
     if not seconds:
-        return len(stimulus)
+        return stimulus.exposed
     return max(1, round(seconds / stimulus.playlist.poses.seconds.mean()))
 
 

@@ -1,7 +1,7 @@
 """The one way to declare a setting. Controls, options, files and the reference page read it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -50,7 +50,10 @@ class Settings(BaseModel):
     def declarations(cls, prefix: str = "") -> Iterator[Declaration]:
         for name, field in cls.model_fields.items():
             if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
-                yield from field.annotation.declarations(f"{prefix}{name}.")
+                for inner in field.annotation.declarations():  # a group may have defaults of its own here
+                    yield replace(
+                        inner, path=f"{prefix}{name}.{inner.path}", default=field.default.value(inner.path)
+                    )
             else:
                 label = field.title or name.replace("_", " ").capitalize()
                 hints: Any = field.json_schema_extra or {}

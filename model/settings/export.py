@@ -1,7 +1,9 @@
 """The size, length and content of pictures and videos."""
 
+import math
 from typing import Any
 
+from model.errors import GestaltError
 from model.settings.base import Settings, setting
 
 MOST_PIXELS = 8192
@@ -41,7 +43,39 @@ class FilmSettings(ExportSettings):
     heatmap: bool = setting(True, "Shows the binding matrix.", label="Binding heatmap")
 
 
-class DisplaySettings(ExportSettings):
+class AngleSettings(Settings):
+    """Sizes in degrees of visual angle."""
+
+    body_degrees: float = setting(
+        0.0, "The body's height as it is seen. 0 leaves it.", 0, 90, unit="°", label="Body's height"
+    )
+    dot_degrees: float = setting(
+        0.0, "A dot's diameter as it is seen. 0 leaves it.", 0, 5, unit="°", label="Dot's diameter"
+    )
+    screen_width: float = setting(
+        0.0, "For sizes in degrees: of the screen, which the picture's width fills.", 0, 2000, unit="cm"
+    )
+    distance: float = setting(
+        57.0,
+        "For sizes in degrees: from the eye to the screen.",
+        10,
+        5000,
+        unit="cm",
+        label="Viewing distance",
+    )
+
+    def pixels(self, degrees: float, across: int) -> float:
+        """That angle in the middle of a screen that has so many pixels across."""
+        if not self.screen_width:
+            raise GestaltError("screen_width: a size in degrees needs the screen's width in cm")
+        return 2 * self.distance * math.tan(math.radians(degrees) / 2) * across / self.screen_width
+
+    def degrees(self, pixels: float, across: int) -> float:
+        """The inverse; 0 where the screen's width is unknown."""
+        return math.degrees(2 * math.atan(pixels / across * self.screen_width / 2 / self.distance))
+
+
+class DisplaySettings(AngleSettings, ExportSettings):
     fps: float = setting(
         0.0,
         "Frames a second, to which the motion is interpolated. "

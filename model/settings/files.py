@@ -4,29 +4,36 @@ import os
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomli_w
 
 from model.errors import FileError, GestaltError
 from model.settings.run import RunSettings
+from model.settings.task import TaskSettings
 
 SUFFIX, MODEL_SUFFIX = ".toml", ".safetensors"
 FORMAT_VERSION = 2
 MAX_BYTES = 10_000_000
 
+S = TypeVar("S", RunSettings, TaskSettings)
 
-def save_settings(settings: RunSettings, path: Path | str) -> None:
+
+def save_settings(settings: S, path: Path | str) -> None:
     from model.output import write_text  # brings numpy, which reading and help do without
 
     write_text(path, tomli_w.dumps(settings_values(settings, Path(path).parent)))
 
 
 def load_settings(path: Path | str) -> RunSettings:
-    return parse_settings(read_values(Path(path)), Path(path))
+    return load_settings_as(RunSettings, Path(path))
 
 
-def settings_values(settings: RunSettings, folder: Path) -> dict[str, Any]:
+def load_settings_as(kind: type[S], path: Path) -> S:
+    return parse_settings(kind, read_values(path), path)
+
+
+def settings_values(settings: S, folder: Path) -> dict[str, Any]:
     """Every value, so that the run stays the same when a later release changes a default."""
     moved = _with_paths(settings, lambda name: portable(name, folder))
     return {"version": FORMAT_VERSION, **moved.model_dump(mode="json")}
@@ -59,7 +66,10 @@ def read_values(path: Path) -> dict[str, Any]:
 
 
 def _upgrade_version_1(values: dict[str, Any]) -> None:
-    """Release 1.0 played a file that states no rate at 120 frames a second."""
+    """Release 1.0 played a file that states no rate at 120 Hz, and kept distractors about the body."""
+    stimulus = values.setdefault("stimulus", {})
+    if isinstance(stimulus, dict) and (stimulus.get("distractors") or "grid" in values):
+        stimulus.setdefault("distractor_spread", "body")
     if "grid" in values:  # a sweep may name its files elsewhere, and reads them as it does its clip
         values.setdefault("clips", [{}])
     clips = values.get("clips")
@@ -68,13 +78,17 @@ def _upgrade_version_1(values: dict[str, Any]) -> None:
             clip.setdefault("fallback_rate", 120.0)
 
 
-def parse_settings(values: dict[str, Any], path: Path) -> RunSettings:
+def parse_settings(kind: type[S], values: dict[str, Any], path: Path) -> S:
     """What the file at `path` leaves out takes its default."""
     try:
-        settings = RunSettings.parse(values)
+        settings = kind.parse(values)
     except GestaltError as error:
         raise FileError(path, str(error)) from None
-    return _with_paths(settings, lambda name: absolute(name, path.parent))
+    return with_absolute_paths(settings, path.parent)
+
+
+def with_absolute_paths(settings: S, folder: Path) -> S:
+    return _with_paths(settings, lambda name: absolute(name, folder))
 
 
 def is_path(name: str) -> bool:
@@ -99,7 +113,7 @@ def portable(name: str, folder: Path) -> str:
     return Path(os.path.relpath(file, folder)).as_posix()
 
 
-def _with_paths(settings: RunSettings, change: Callable[[str], str]) -> RunSettings:
+def _with_paths(settings: S, change: Callable[[str], str]) -> S:
     clips = [
         clip.changed(
             {

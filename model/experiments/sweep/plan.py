@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+from pydantic import TypeAdapter, ValidationError
 
 from model.errors import FileError, GestaltError
 from model.settings import files
@@ -91,16 +92,34 @@ def sweepable() -> dict[str, Declaration]:
     return {one.path: one for group in groups for one in group if not one.path.startswith(WITHOUT_EFFECT)}
 
 
+def typed_values(path: str, text: str) -> list[Any]:
+    """A setting's values, as somebody has typed them with commas between."""
+    if path not in sweepable():
+        raise GestaltError(f"{path}: no such setting")
+    parse = TypeAdapter(sweepable()[path].kind).validate_python
+    try:
+        values = [parse(each.strip()) for each in text.split(",") if each.strip()]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise GestaltError(f"{path} = {fault['input']}: {fault['msg']}") from None
+    if not values:
+        raise GestaltError(f"{path}: give its values, with commas between")
+    return values
+
+
 def read_plan(path: Path) -> Plan:
     """Checks every value of the grid, so that a slip shows before any work is done."""
     values = files.read_values(path)
     grid = values.pop("grid", None)
     own = {name: values.pop(name) for name in _Tables.model_fields if name in values}
-    run = files.parse_settings(values, path)
+    run = files.parse_settings(RunSettings, values, path)
     try:
         tables = _Tables.parse(own)
         plan = Plan(run, tables.training, tables.sweep, _grid(grid, run))
-        _check(plan, trains="training" in own or any(name.startswith(TRAINING) for name in plan.grid))
+        trains = "training" in own or any(name.startswith(TRAINING) for name in plan.grid)
+        if trains and not plan.sweep.train_on:
+            raise GestaltError("training settings need recordings to train on; name them in sweep.train_on")
+        check_plan(plan)
     except GestaltError as error:
         raise FileError(path, str(error)) from None
     return plan.with_files(lambda name: files.absolute(name, path.parent))
@@ -133,11 +152,9 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield prefix + name, value
 
 
-def _check(plan: Plan, trains: bool) -> None:
-    if (trials := plan.sweep.seeds * math.prod(map(len, plan.grid.values()))) > MAX_TRIALS:
-        raise GestaltError(f"{trials:,} trials are over the limit of {MAX_TRIALS:,}")
-    if trains and not plan.sweep.train_on:
-        raise GestaltError("training settings need recordings to train on; name them in sweep.train_on")
+def check_plan(plan: Plan, most: int = MAX_TRIALS) -> None:
+    if (trials := plan.sweep.seeds * math.prod(map(len, plan.grid.values()))) > most:
+        raise GestaltError(f"{trials:,} trials are over the limit of {most:,}")
     if plan.sweep.train_on and "model" in plan.grid:
         raise GestaltError("grid: model: the models come from sweep.train_on; leave out one of the two")
     if not plan.sweep.draw:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import joblib
+import numpy as np
 import pandas as pd
 
 from model.experiments.context import Arrays, Context
@@ -28,6 +29,7 @@ from model.run import Trial
 from model.settings.behaviour import check_action
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
+from model.stimulus.order import exposed_frames
 
 NAME, SETTINGS = "sweep", "settings.toml"
 OUTPUTS = (f"{NAME}.csv", f"{NAME}.png", f"{NAME}.pdf", SETTINGS)
@@ -76,7 +78,7 @@ def _figure(plan: Plan, context: Context) -> Figure:
     # Trials run in one batch if they share a model, an observer and a length.
     groups = defaultdict(list)
     for index, model in enumerate(_models(plan, rows, context)):
-        steps = plan.sweep.steps or sum(map(len, trials[index].clips))
+        steps = plan.sweep.steps or _steps(trials[index])
         groups[model, rows[index][0].run.observer, steps].append(index)
     order, calls = [], []
     for (model, observer, steps), indices in groups.items():
@@ -92,6 +94,12 @@ def _figure(plan: Plan, context: Context) -> Figure:
     )
     table = labels.join(measured)
     return Figure(NAME, caption(plan), draw(plan, table), table)
+
+
+def _steps(trial: Trial) -> int:
+    """Once through the clips, or through the exposure, so that the last frames still show the dots."""
+    seconds = np.concatenate([np.diff(clip.time, prepend=-1 / clip.rate) for clip in trial.clips])
+    return exposed_frames(seconds, trial.stimulus.exposure)
 
 
 def _models(plan: Plan, rows: Sequence[tuple[Cell, int]], context: Context) -> Sequence[Path | str]:

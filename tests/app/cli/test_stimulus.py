@@ -52,3 +52,47 @@ def test_an_old_truth_is_not_replaced_unasked(gestalt, tmp_path):
     (tmp_path / "a.truth.csv").write_text("mine")
     assert "a.truth.csv" in gestalt("stimulus", "walk", "--out", tmp_path / "a.mp4").err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_sizes_in_degrees_follow_from_the_screen_and_the_distance(gestalt, tmp_path):
+    options = ("--body-degrees", 8, "--dot-degrees", 1, "--distance", 100, "--width", 400, "--height", 200)
+    command = ("stimulus", "walk", *options, "--exposure", 0.05, "--hidden", 12, "--out", tmp_path / "a.mp4")
+    assert "screen's width" in gestalt(*command).err
+    assert gestalt(*command, "--screen-width", 40).status == 0
+    height = np.ptp(Run.open(RunSettings()).stimuli[0].playlist.box[:, 1])
+    pixels = height * pd.read_csv(tmp_path / "a.truth.csv")["pixels_per_cm"]
+    assert pixels.tolist() == pytest.approx([139.85] * 3, rel=0.01)  # 2 · 100 cm · tan 4°, at 10 px a cm
+    with av.open(tmp_path / "a.mp4") as video:
+        light = next(video.decode(video=0)).to_ndarray(format="gray")
+    assert (light > 128).sum() == pytest.approx(3 * np.pi * (17.45 / 2) ** 2, rel=0.1)
+
+
+def test_a_grid_is_written_at_one_scale_with_its_conditions(gestalt, tmp_path):
+    grid = ("--vary", "distractors=0,40", "--vary", "play=forward,backward", "--seeds", 2)
+    small = ("--width", 64, "--height", 64, "--seconds", 0.05, "--out", tmp_path / "w.mp4")
+    assert gestalt("stimulus", *grid, *small).status == 0
+    table = pd.read_csv(tmp_path / "w.conditions.csv")
+    assert all(name.isidentifier() for name in table)
+    assert len(table.drop_duplicates(["stimulus_distractors", "stimulus_play", "stimulus_seed"])) == 8
+    scales = {pd.read_csv(tmp_path / name)["pixels_per_cm"][0] for name in table["truth_file"]}
+    assert len(scales) == 1
+    for row in table.itertuples():
+        dots = load_motion((tmp_path / row.stimulus_file).with_suffix(".dots.csv"))
+        assert dots.positions.shape[:2] == (row.frame_count, 15 + row.stimulus_distractors)
+    assert "exists" in gestalt("stimulus", *grid, *small).err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--vary", "nope=1"), "no such setting"),
+        (("--vary", "distractors"), "give its values"),
+        (("--vary", "distractors=0,999"), "999"),
+        (("--vary", "observer.kind=neural"), "does not change the dots"),
+        (("--seeds", 5000), "over the limit"),
+        (("pendulum", "--model", "pendulum", "--limb-dots", 8), "names its joints"),
+    ],
+)
+def test_a_stimulus_that_cannot_be_made_writes_nothing(gestalt, tmp_path, options, cause):
+    assert cause in gestalt("stimulus", *options, "--out", tmp_path / "w.csv").err
+    assert not list(tmp_path.iterdir())

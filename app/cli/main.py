@@ -14,7 +14,18 @@ from app.cli.console import complain, use_utf8
 from app.signals import on_stop_signal
 from model.errors import GestaltError
 
-COMMANDS = ("view", "perceive", "render", "stimulus", "convert", "label", "train", "experiment", "sweep")
+COMMANDS = (
+    "view",
+    "perceive",
+    "render",
+    "stimulus",
+    "convert",
+    "label",
+    "train",
+    "task",
+    "experiment",
+    "sweep",
+)
 
 
 class _ViewByDefault(TyperGroup):

@@ -172,6 +172,7 @@ class Menus(QObject):
 
     def _experiments(self) -> None:
         menu = self.by_title["Experiments"]
+        self._dialog(menu, "&You against the model…", "task.TaskDialog.present", "Ctrl+Y")
         self._dialog(menu, "&Run experiments…", "experiments.ExperimentsDialog.present")
         self._dialog(menu, "&Sweep a setting…", "sweep.SweepDialog.present")
 

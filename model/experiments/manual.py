@@ -75,9 +75,13 @@ def _tables(claims: Claims, source: Source, notes: list[str]) -> Iterator[str]:
         yield f"| {section} | Measured | Holds |\n|---|---|---|"
         for experiment in experiments:
             yield f"| `{experiment.name}` |"
+            before = ""
             for claim in own[experiment.name]:
+                stem, _, case = claim.claim.rstrip(".").rpartition(": ")
+                text = f"The same: {case}" if stem and stem == before else claim.claim.rstrip(".")
+                before = stem
                 verdict = VERDICTS[claim.verdict] + _marks(claim, notes)
-                cells = (claim.claim.rstrip("."), claim.measured, verdict)
+                cells = (text, claim.measured, verdict)
                 yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
         yield ""
 

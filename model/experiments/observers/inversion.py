@@ -8,7 +8,7 @@ tries every orientation. The neural observer's expectation is the setting "Expec
 
 from itertools import pairwise
 
-from model.experiments import plots
+from model.experiments import plots, post_hoc
 from model.experiments.context import Context
 from model.experiments.observers.curves import EXPECTING, GRADIENT, SEARCH, compare, contrast, right_at
 from model.experiments.outcomes import RIGHT
@@ -41,12 +41,14 @@ def run(context: Context) -> Result:
             "at least 95% of joints right",
             spread(inverted, "%", 0),
             inverted.mean() >= 95,
+            post_hoc=post_hoc.SEARCH,
         ),
         Claim(
             "The neural observer's inversion effect grows with its expectation.",
             "fewer joints right at each stronger expectation",
             "; ".join(spread(each, "%", 0) for each in graded),
             all(weaker.mean() > stronger.mean() for weaker, stronger in pairwise(graded)),
+            post_hoc=post_hoc.NEURAL,
         ),
     ]
     return Result(

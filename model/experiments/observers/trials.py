@@ -31,13 +31,16 @@ def new_people(recordings: Recordings) -> list[Motion]:
 def draw_trials(
     clips: Sequence[Motion], count: int, frames: int, changes: Changes, any_view: bool = False
 ) -> list[Trial]:
-    """Random stretches of the clips in turn. The n-th trial has the same stretch and view in every call."""
+    """Random stretches of the clips in turn. The n-th trial has the same stretch and view in every call.
+
+    Distractors crowd about the body, which in 3D is harder than a field.
+    """
     trials = []
     for seed in range(count):
         rng, clip = np.random.default_rng(seed), clips[seed % len(clips)]
         view = random_view(rng) if any_view else {}
         start = int(rng.integers(max(1, len(clip) - frames)))
-        stimulus = StimulusSettings().changed({**view, **changes})
+        stimulus = StimulusSettings(distractor_spread="body").changed({**view, **changes})
         trials.append(Trial([clip.cut(start, start + frames)], stimulus, seed))
     return trials
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QToolButton, QWidget
 from app.icons import icon
 
 Layout = TypeVar("Layout", bound=QLayout)
+LEAST_LETTERS = 7  # of a text that is cut; fewer would say nothing
 
 
 def plain_label(text: str = "", muted: bool = False) -> QLabel:
@@ -89,5 +90,7 @@ class ElidedLabel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
+        if text != self.text and len(text) < LEAST_LETTERS:
+            return
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)

@@ -45,6 +45,7 @@ class TaskDialog(Dialog):
         super().__init__(host, "You against the model", "Try it yourself", about)
         self.trial_screen: TrialScreen | None = None
         self.results: TaskResultsDialog | None = None
+        self._paused_run = False
         self.chosen = choice("Task", 30)
         for task in TASKS.values():
             self.chosen.addItem(task.title, task.name)
@@ -92,6 +93,18 @@ class TaskDialog(Dialog):
         super().set_busy(busy)
         self.body.setEnabled(not busy)
         self.alone.setEnabled(not busy)
+        if not busy:
+            self._resume_run()
+
+    def _pause_run(self) -> None:
+        """The frames, and then the observers, need the processor."""
+        self._paused_run |= self.session.playing
+        self.session.play(False)
+
+    def _resume_run(self) -> None:
+        if self._paused_run:
+            self.session.play()
+        self._paused_run = False
 
     def _describe(self) -> None:
         task = TASKS[self.chosen.currentData()]
@@ -124,9 +137,9 @@ class TaskDialog(Dialog):
         Random(person).shuffle(trials)
         screen = TrialScreen(self, design.task, design.practice(PRACTICE), trials, self.angles.settings)
         screen.answered.connect(partial(self._save, screen, folder, person))
-        screen.left.connect(partial(self._end_block, prepared, person, self.session.playing))
+        screen.left.connect(partial(self._end_block, prepared, person))
         self.trial_screen, self._answers = screen, 0
-        self.session.play(False)  # the frames need the processor
+        self._pause_run()
         screen.showFullScreen()
         screen.activateWindow()
 
@@ -150,18 +163,18 @@ class TaskDialog(Dialog):
             screen.close()
             self.fail(error)
 
-    def _end_block(self, prepared: Prepared, person: str, playing: bool) -> None:
+    def _end_block(self, prepared: Prepared, person: str) -> None:
         self.trial_screen = None
         if self._answers:
             self._ask_observers(prepared, person)
         else:
-            self.session.play(playing)
+            self._resume_run()
         self.activateWindow()
 
     def _ask_observers(self, prepared: Prepared, person: str = "") -> None:
         design, _, folder = prepared
         trials = max(self.observers_trials.value(), self.own_trials.value() if person else 0)
-        self.session.play(False)
+        self._pause_run()
 
         def run(progress: Progress) -> None:
             from model.experiments.task.run import complete  # slow, so not on the window's thread

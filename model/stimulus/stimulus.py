@@ -51,6 +51,11 @@ class Stimulus(Source):
         """In a frame, the dark ones included."""
         return len(self._columns.label)
 
+    @property
+    def middle(self) -> Array:
+        """(dims,) where a body on the spot is seen before any shift, and so the middle of a mask's field."""
+        return self._settings.size * self._rotation @ self.playlist.box.mean(axis=0)
+
     def slot_names(self) -> list[str]:
         """What each slot showed in the last frame, under the file's own names."""
         names = [*self.playlist.names[self._clip], *self.labels[len(self.playlist.labels) :], ""]

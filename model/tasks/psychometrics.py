@@ -80,9 +80,12 @@ class Curve:
             return "above 75% throughout"
         if self.crossings[0] > 1:
             return "below 75% throughout"
-        unit = self.axis.scale.unit.replace("s", " s")
-        threshold, low, high = ("?" if np.isnan(level) else f"{level:.3g}" for level in self.thresholds)
-        return f"75% at {threshold}{unit or ' dots'} ({low} to {high})"
+        unit = self.axis.scale.unit.replace("s", " s") or " dots"
+        threshold, low, high = self.thresholds
+        least, most = sorted((self.axis.hardest, self.axis.easiest))
+        low = f"≤{least:g}" if np.isnan(low) else f"{low:.3g}"
+        high = f"≥{most:g}" if np.isnan(high) else f"{high:.3g}"
+        return f"75% at {threshold:.3g}{unit} ({low} to {high})"
 
 
 def fit_curve(scale: Scale, levels: Array, correct: Array, trials: Array) -> Curve | None:

@@ -39,9 +39,9 @@ class TaskTrial:
         return self.display.clips[0].rate
 
     def dots(self) -> Array:
-        """(frames, dots, 2) in cm from the middle of the screen, as an observer gets them."""
+        """(frames, dots, 2) that an observer gets, in cm from the middle of the screen."""
         stimulus = Stimulus(self.display.clips, JOINTS, 3, self.display.stimulus, self.display.seed)
-        return np.array([stimulus.step().points for _ in range(self.frames)])
+        return np.array([stimulus.step().points for _ in range(self.frames)]) - stimulus.middle[:2]
 
 
 class Design:

@@ -25,7 +25,9 @@ class TaskResult:
             (observer, *curve.thresholds, curve.middle, curve.width, curve.lapse, curve.summary)
             for observer, curve in self.curves.items()
         ]
-        return pd.DataFrame(rows, columns=columns).round(4)
+        table = pd.DataFrame(rows, columns=columns).round(4)
+        table.loc[table["threshold"].isna(), ["low", "high"]] = np.nan
+        return table
 
 
 def analyse(task: Task, rows: Sequence[Row]) -> TaskResult:

@@ -61,6 +61,8 @@ def _of_body(snapshot: Snapshot, body: Body, scores: Scores, info: RunInfo) -> l
     bound = body.assignment >= 0
     if info.pooled_cells:
         parts = []
+    elif not bound.any() and is_seen(body):
+        parts = ["seen by its form"]
     elif snapshot.truth.known:
         parts = [f"{(scores.correct & bound).sum()} of {scores.shown} joints"]
     else:

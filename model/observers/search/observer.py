@@ -57,13 +57,13 @@ class SearchObserver(Observer):
                 confidence[index] = outcome.confidence
                 clarity[index] = outcome.clarity
                 presence[index] = outcome.presence
-                if outcome.changed:
-                    self.interpreter.forget(index)
-                    self.waiting[index] = True
             form = self.forms[index].step(dots, index, presence[index]) if bodies == 1 and not told else None
             if form:
                 rivals = form.rivals
                 confidence[index] = clarity[index] = presence[index] = form.presence
+            elif outcome and outcome.changed:
+                self.interpreter.forget(index)
+                self.waiting[index] = True
             found.append(filled(rivals, self.settings.search.hypotheses, len(self.model.points)))
 
         rivals = Rivals.stack(found)  # (trials · bodies, places)

@@ -34,7 +34,7 @@ class Conditions:
 
     def __init__(self, context: Context, kind: str) -> None:
         self.context, self.observer = context, OBSERVERS.changed({"kind": kind})
-        self.count = context.size(24, 2)
+        self.count = context.size(32, 2)
         clips = [clip for clip in new_people(context.recordings) if clip.action not in ("", "other")]
         clips.sort(key=lambda clip: clip.action)
         self._by_action = [list(own) for _, own in groupby(clips, lambda clip: clip.action)]

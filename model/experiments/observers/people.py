@@ -6,8 +6,9 @@ Han et al. was read in full; of the other studies we use only orderings, from ab
 accounts. The displays are ours, and like theirs only in what is named.
 
 An ordering holds if the same trials differ that way by over two standard errors, and "can be told" if the 95%
-interval lies above chance. In Han et al.'s conditions the answer is the likeliest of the model's seven
-actions, after 1.5 s; their six dots are head, pelvis, wrists and ankles.
+interval lies above chance. "At chance" needs an interval that holds 50%, and lies within 25 and 75%. In Han
+et al.'s conditions the answer is the likeliest of the model's seven actions, after 1.5 s; their six dots are
+head, pelvis, wrists and ankles.
 """
 
 from collections.abc import Callable
@@ -48,11 +49,8 @@ def _above_chance(right: Array) -> Verdict:
 
 
 def _at_chance(right: Array) -> Verdict:
-    return _percent(right), not _above_chance(right)[1]
-
-
-def _neither_way(right: Array) -> Verdict:
-    return _percent(right), _at_chance(right)[1] and _at_chance(1 - right)[1]
+    low, high = wilson(right.sum(), np.array(len(right)))
+    return _percent(right), bool(0.25 < low <= 0.5 <= high < 0.75)
 
 
 def _both(first: Verdict, second: Verdict) -> Verdict:
@@ -70,9 +68,7 @@ def _dots_and_inversion(shown: Conditions) -> Verdict:
         - shown.right("detection", 25, distractor_kind="moving", roll=roll, hidden=5)
         for roll in (0, 180)
     )
-    return f"{100 * upright.mean():+.0f} against {100 * inverted.mean():+.0f} points", exceeds(
-        upright, inverted
-    )
+    return f"a gain of {_percent(upright, inverted)}", exceeds(upright, inverted)
 
 
 def _six_dots(shown: Conditions) -> Verdict:
@@ -132,8 +128,7 @@ FINDINGS = (
         "A scrambled walker's facing can be told, unless it is inverted",
         lambda shown: _both(
             _above_chance(shown.right("facing", 0, spatial_scramble=1)),
-            # Upside down, left and right change places, so chance is tested from both sides.
-            _neither_way(shown.right("facing", 0, spatial_scramble=1, roll=180)),
+            _at_chance(shown.right("facing", 0, spatial_scramble=1, roll=180)),
         ),
     ),
     Finding("Han et al. 2024", "Six dots name the action nearly (85%) as well as all", _six_dots),

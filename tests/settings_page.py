@@ -1,70 +1,59 @@
 """Writes docs/settings.md from the declarations: `make docs`. A test checks that the page is current."""
 
 import json
-from itertools import groupby
 from pathlib import Path
 
-from app.cli.options import option_name, value_range
-from model.settings.export import DisplaySettings, FilmSettings
+from app.cli.options import value_range
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
 from model.settings.sweep import SweepSettings
 from model.settings.training import TrainingSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
-
 INTRODUCTION = """\
 # Settings
 
-<!-- Made from model/settings/ by `make docs`. Change the declarations, not this page. -->
+<!-- Made by `make docs`. -->
 
-Every setting, by its table in a [settings file](exports.md#the-settings-file). A command that takes a
-setting has it as an option: `--rotation-y` for `stimulus.rotation_y`, and `--observer` for `observer.kind`.
-`gestalt COMMAND --help` lists them.
+These are the keys of a [settings file](commands.md#the-settings-file), with their defaults and ranges. Most
+are options too: `stimulus.rotation_y` is `--rotation-y`, and `observer.kind` is `--observer`. The sizes of
+pictures and stimuli are only options, which `gestalt render --help` and `gestalt stimulus --help` list.
 """
+# Tables whose meanings are left to the help of a command.
+EXPLAINED_BY = {"observer": "perceive", "camera": "render", "training": "train"}
 
 
 def page():
-    parts = [INTRODUCTION, "## A run\n", *tables(RunSettings), *tables(ClipSettings, "[clips].")]
-    parts += ["## Training and sweeps\n", "`gestalt train` takes the training settings as options.\n"]
-    parts += [*tables(TrainingSettings, "training."), *tables(SweepSettings, "sweep.")]
-    for command, group in (("render", FilmSettings), ("stimulus", DisplaySettings)):
-        parts += [f"## Options of `gestalt {command}`\n", table(group.declarations(), option_name)]
-    return "\n".join(parts)
-
-
-def tables(group, prefix=""):
-    def table_name(declaration):
-        return declaration.path.rpartition(".")[0]
-
-    declarations = list(group.declarations(prefix))
-    names = list(dict.fromkeys(map(table_name, declarations)))
-    for name, members in groupby(
-        sorted(declarations, key=lambda one: names.index(table_name(one))), table_name
-    ):
-        if name:
-            yield f"### `[{name}]`\n"
-        yield table(members, lambda path: path.rpartition(".")[2])
-
-
-def table(declarations, name):
-    lines = ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+    declarations = [
+        *RunSettings.declarations(),
+        *ClipSettings.declarations("[clips]."),
+        *TrainingSettings.declarations("training."),
+        *SweepSettings.declarations("sweep."),
+    ]
+    tables = {}
     for one in declarations:
-        cells = (f"`{name(one.path)}`", default(one), values(one), one.meaning.replace("|", "\\|"))
-        lines.append(f"| {' | '.join(cells)} |")
+        if one.path != "clips":
+            tables.setdefault(one.path.rpartition(".")[0], []).append(one)
+    return "\n".join([INTRODUCTION, *(section(*table) for table in tables.items())])
+
+
+def section(table, declarations):
+    group, _, inner = table.partition(".")
+    command = EXPLAINED_BY.get(group)
+    lines = [f"{'###' if inner else '##'} `[{table}]`\n"] if table else []
+    if command and not inner:
+        lines.append(f"`gestalt {command} --help` explains these.\n")
+    for one in declarations:
+        lines.append(f"- {entry(one)}" if command else f"- {entry(one)}: {one.meaning}")
     return "\n".join(lines) + "\n"
 
 
-def default(declaration):
-    if declaration.path == "clips":
-        return "one, as below"
-    return f"`{json.dumps(declaration.default, ensure_ascii=False)}`"
-
-
-def values(declaration):
-    if declaration.choices:
-        return ", ".join(f"`{choice}`" for choice in declaration.choices)
-    return value_range(declaration)
+def entry(declaration):
+    name = declaration.path.rpartition(".")[2]
+    others = [f"`{choice}`" for choice in declaration.choices if choice != declaration.default]
+    values = f"or {', '.join(others)}" if others else value_range(declaration)
+    default = json.dumps(declaration.default, ensure_ascii=False)
+    return f"`{name}={default}`" + (f" ({values})" if values else "")
 
 
 if __name__ == "__main__":

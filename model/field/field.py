@@ -5,6 +5,10 @@
 τ_b db/dt = -b + r       input fatigue
 τ_v dv/dt = -v + s       spike-rate adaptation
 τ_z dz/dt = -z + ∫ [u]+ dθ    the motion-pattern neuron of each view
+
+c_v, c_a and c_b are fitted (adaptation.py). w, m, τ_u and τ_v come from a search, on the idealised input and
+on training people, for a field that is selective for order and still lets an onset peak through. The other
+values are simply chosen. ξ is an Ornstein-Uhlenbeck process, smoothed over the lattice.
 """
 
 from math import expm1, sqrt

@@ -1,4 +1,13 @@
-"""How each world is learned. Training takes seeds from 1000 on, so what is shown is always new."""
+"""How each world is learned. Training takes seeds from 1000 on, so what is shown is always new.
+
+Departures from the thesis:
+
+- Pendulum: 8 × 8 posture cells, since its 4 × 4 confuse the two masses.
+- Chase: no VAE sees that the chaser heads for the leader's place, as each has one submodality. Only speed
+  tells them apart, hence 24 magnitude cells; on a straight stretch nothing does.
+- Digits: 64 points spread over the ink, not every black pixel. Their codes are averaged, not concatenated,
+  since ink has no order. The VAE learns to answer a turned and shifted digit with the upright one.
+"""
 
 from typing import Any
 

@@ -1,6 +1,8 @@
 """The built-in model: the 41 markers of CMU and HDM05, learned from their training people.
 
 Real captures show how people wear the markers, and markers carried along skeletons add postures.
+
+The shipped model learned six captures from a mirror's tables, so a rebuild from C3D may differ a little.
 """
 
 import json

@@ -1,4 +1,9 @@
-"""From a raw capture to named markers: find the tracks, glance at some frames, and settle the names."""
+"""From a raw capture to named markers: find the tracks, glance at some frames, and settle the names.
+
+Constants were chosen on the training people, each left out in turn, on markers carried along skeletons, and
+on the two halved trials of the benchmark. Clouthier et al.'s raw capture is no held-out test: the orders and
+the mirrored postures were added for it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

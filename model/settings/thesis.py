@@ -1,4 +1,8 @@
-"""The thesis's settings exactly as printed, as changes to our defaults."""
+"""The thesis's settings exactly as printed, as changes to our defaults.
+
+Slips that we read otherwise: the inner sum of eq. 3.18 is over w_ij² with i ≠ j; the factor of eq. 3.25 is
+180/π; and there are 4 magnitude cells, as in the text, not the 8 of Fig. 3.1.
+"""
 
 from typing import Any
 

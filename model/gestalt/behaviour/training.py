@@ -1,4 +1,8 @@
-"""Trains the behaviour module: first the VAE over the whole Gestalt, then the LSTM on its codes."""
+"""Trains the behaviour module: first the VAE over the whole Gestalt, then the LSTM on its codes.
+
+Mirroring and borrowed limbs are left out where one action is another's mirror image. The constants were
+chosen with people held out; jumping jacks and the dance have one person each, so there a part of the clips.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""The points table: columns such as time, head_x, head_y and head_z. Exporters' tables are read as one."""
+"""The points table: columns such as time, head_x, head_y and head_z. Exporters' tables are read as one.
+
+It may have up to 100 title lines, which can state the unit or the rate. Rotations, velocities and other
+columns are passed over. A leap in a `frame` column is a leap in time.
+"""
 
 import re
 from collections.abc import Sequence

@@ -20,7 +20,7 @@ are options too: `stimulus.rotation_y` is `--rotation-y`, and `observer.kind` is
 pictures and stimuli are only options, which `gestalt render --help` and `gestalt stimulus --help` list.
 """
 # Tables whose meanings are left to the help of a command.
-EXPLAINED_BY = {"observer": "perceive", "camera": "render", "training": "train"}
+EXPLAINED_BY = {"training": "train"}
 
 
 def page():

@@ -75,7 +75,7 @@ def task(
             f"{row.level:g}",
             row.trials,
             f"{row.accuracy:.0%} ({row.low:.0%} to {row.high:.0%})",
-            f"{row.d_prime:.2f}",
+            f"{row.d_prime:.2f}".replace("nan", ""),
         )
         for row in result.accuracy.itertuples()
     ]

@@ -11,6 +11,7 @@ from model.gestalt.behaviour.network import TICK
 from model.gestalt.model import GestaltModel
 from model.motion.joints import JOINTS
 from model.observers.form.figures import Figures, figures
+from model.observers.form.jumping import Jumping
 from model.observers.interface import Perspective, Rivals
 from model.tracking.dots import Dots
 
@@ -18,8 +19,7 @@ PAUSE = 1 / 32  # the least seconds between two looks
 MEMORY_SECONDS = 1.0  # of the dots' place, size and axis, and of the evidence
 MOST_DOTS = 32
 LEAST_POOLED = 8  # dots, before their place and size mean anything
-JUMPS = 8.0  # times a second that the tracker must lose a dot, for the form to be looked at
-BEATEN = 0.99  # the probability of joints, from which it is not
+BEATEN = 0.99  # the probability that the dots are joints, above which the form is not looked at
 STRAY = 0.03  # the share of dots that lie on no limb
 LEAK = 1e-4  # the chance in a look that the action or the view has changed
 # By dimensions, the log odds over a formless cloud that each dot must earn. Scrambled walkers earn less.
@@ -37,30 +37,25 @@ class FormWatcher:
 
     def __init__(self, model: GestaltModel) -> None:
         self.behaviour = model.behaviour if model.points == JOINTS else None
-        self._jumps = 0.0  # a second, of each dot
-        self._watched = 0.0
+        self._jumping = Jumping()
         self._waited = 0.0  # since the last look
         self._begin(0)
 
     def step(self, dots: Dots, trial: int, rival: float) -> Form | None:
         """A body, if that is likelier than the `rival` probability that the dots are its joints."""
-        visible, seconds = dots.visible[trial], float(dots.seconds[trial])
-        count = int(visible.sum())
-        if self.behaviour is None or not 0 < count <= MOST_DOTS:
+        if not self.behaviour or rival > BEATEN or not 0 < dots.visible[trial].sum() <= MOST_DOTS:
+            self._dims, self._jumping = 0, Jumping()
             return None
-        if seconds and self._watched:
-            lost = 1 - dots.sure[trial].sum() / count
-            self._jumps += _share(seconds, self._watched) * (lost / seconds - self._jumps)
-        self._watched += seconds
-        dims = 2 if dots.flat[trial] else 3
-        if self._jumps < JUMPS or rival > BEATEN:
+        visible, seconds = dots.visible[trial], float(dots.seconds[trial])
+        points, dims = dots.position[trial, visible], 2 if dots.flat[trial] else 3
+        if not self._jumping.step(points, dots.velocity[trial, visible], seconds):
             self._dims = 0
             return None
         if dims != self._dims:
             self._begin(dims)
         self._waited += seconds
         if self._waited >= PAUSE:
-            self._look(figures(self.behaviour, dims), dots.position[trial, visible])
+            self._look(figures(self.behaviour, dims), points)
             self._waited = 0.0
         return self._form if self._form and self._form.presence >= rival else None
 
@@ -126,11 +121,6 @@ class FormWatcher:
             moved = np.array([own[:, source] for own, source in zip(belief, known.neighbours, strict=True)])
             belief = belief + ticks / steps * (moved - belief)
         return (1 - LEAK) * belief + LEAK * even
-
-
-def _share(seconds: float, watched: float) -> float:
-    """Of a running mean that has no start to forget."""
-    return min(1, seconds / min(watched, MEMORY_SECONDS / 2))
 
 
 def _standing(axis: Array) -> Array:

@@ -11,6 +11,7 @@ from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
 
 BODY_SEEN = 0.1  # below this confidence, views say that no body is seen
+ANOTHER_BODY = 0.25  # the share of joints that must change their dots, for a body not to continue the last
 SIDEWAYS = np.array([-1, 1, 1])  # mirrors the canonical frame
 ASKEW = 0.38  # sin 22.5°, from which a part of a direction is named: eight equal sectors, as on a compass
 

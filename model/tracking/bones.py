@@ -38,16 +38,17 @@ def match_by_bones(cost: Array, point: Array, contested: Array, spacing: Spacing
         references = references[variance[dot, references].argsort(kind="stable")[:REFERENCES]]
         placed[dot] = True
 
-        held = matches[:, references, None]  # (beam, references, 1)
-        stretch = lengths[held, candidates] - spacing.distance[dot, references, None]
+        held = matches[:, references]  # (beam, references)
+        stretch = lengths[:, candidates][held] - spacing.distance[dot, references, None]
         strain = (TAILS + 1) / 2 * np.log1p(stretch**2 / (TAILS * variance[dot, references, None]))
-        strain = np.where(held >= 0, strain, LOST_REFERENCE).sum(axis=1)  # (beam, candidates)
+        strain = np.where(held[..., None] >= 0, strain, LOST_REFERENCE).sum(axis=1)  # (beam, candidates)
         options = np.full((len(matches), len(candidates) + 1), LOST_REFERENCE * len(references))
         options[:, :-1] = np.where(taken[:, candidates], np.inf, prices[dot, candidates] + strain)
         options = (totals[:, None] + options).ravel()
 
-        best = options.argsort(kind="stable")[:BEAM]
-        best = best[options[best] < options[best[0]] + HOPELESS]
+        bar = np.partition(options, BEAM - 1)[BEAM - 1] if len(options) > BEAM else np.inf
+        best = ((options <= bar) & (options < options.min() + HOPELESS)).nonzero()[0]
+        best = best[options[best].argsort(kind="stable")[:BEAM]]
         parent, choice = np.divmod(best, len(candidates) + 1)
         totals, matches, taken = options[best], matches[parent], taken[parent]
         matches[:, dot] = np.append(candidates, -1)[choice]

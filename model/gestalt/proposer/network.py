@@ -65,7 +65,8 @@ class Proposer(nn.Module):
         pairs = 3 * self.pair_values(hidden)  # (displays, dots, dots, PAIR_WIDTH)
         logits = self.pair_logits.expand(displays, -1, -1) @ hidden.flatten(1, 2).mT
         logits = logits.view(displays, LAYERS, HEADS, count, count)
-        logits = logits + torch.where(features.present, 0, -1e4).to(dots.dtype)[:, None, None, None]
+        if not features.present.all():
+            logits = logits + torch.where(features.present, 0, -1e4).to(dots.dtype)[:, None, None, None]
         for layer, own_logits in zip(self.layers, logits.unbind(dim=1), strict=True):
             dots = layer(dots, pairs, own_logits)
         return self._answer(self.norm(dots), pairs)

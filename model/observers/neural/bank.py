@@ -10,7 +10,7 @@ from model.gestalt.model import GestaltModel
 from model.gestalt.points import limbs
 from model.motion.joints import mirror_order
 from model.observers.confidence import strongest
-from model.observers.interface import Given, Perspective
+from model.observers.interface import ANOTHER_BODY, Given, Perspective
 from model.observers.neural.seeds import Seeds, tilt
 from model.observers.rule.adaptation import adapt, step_shares
 from model.observers.rule.extensions import follow_body, hidden_error
@@ -34,7 +34,6 @@ MEMORY = 0.05  # the share of a step's error in the running one
 NEWCOMER = 0.5  # the share of its lead that a new copy is credited with
 LEAD = 0.9  # a rival takes over with an error below this share of the leader's
 TILT_ERROR = 0.3  # that a view upside down is charged, at the strongest expectation of an upright body
-ANOTHER_BODY = 0.25  # the share of joints that must change their dots
 LATE_BIAS = -3.0  # of a dot that appears while others are bound
 
 

@@ -14,7 +14,9 @@ from model.observers.search.cloud import Cloud
 REFERENCES = 4
 WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
 HIDDEN_COSTS = (3.0, 9.0, 5.0)  # with fewer dots than joints, just as many, and more
-PERSEVERANCE = 8.0  # added where few joints are sought, so that even a crouch is found
+PERSEVERANCE = (
+    8.0  # added for flat dots, whose bones look short, and where only limbs are sought, as of a crouch
+)
 LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
 SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
@@ -51,14 +53,15 @@ class Beam:
         log_length, wobble = np.zeros((2, dots + 1, dots), np.float32)
         log_length[:dots] = np.log(length) + self.log_size
         wobble[:dots] = np.sqrt(cloud.wobble) / cloud.size / length
-        hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1]
+        hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1] + PERSEVERANCE * (
+            cloud.flat or fixed is not None
+        )
 
         barred = np.zeros((joints, dots + 1), np.float32)
         if fixed is not None:
             settled = np.flatnonzero(fixed >= 0)
             barred[settled] = barred[:, fixed[settled]] = TAKEN
             barred[settled, fixed[settled]] = 0
-            hidden_cost += PERSEVERANCE
 
         bound = np.full((1, joints), dots)
         # Clutter widens the cloud by an unknown amount, so the attempts try sizes in a golden sequence.
@@ -80,7 +83,7 @@ class Beam:
             options[:, :dots] += step.rigidity @ wobble[references]
             options[np.arange(len(bound))[:, None], bound] = TAKEN
             options += (cost + LOST_REFERENCE_COST * (~seen).sum(axis=1))[:, None]
-            options[:, dots] = cost + (hidden_cost if placed else TAKEN)
+            options[:, dots] = cost + hidden_cost
 
             flat = (options + barred[step.joint]).ravel()
             most = round(width * (1 + OPENING * clutter)) if placed < 5 else width

@@ -4,10 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import torch
+from torch.nn.functional import logsigmoid
 
 from model.arrays import Array
-from model.gestalt.proposer.network import KIND, SIDE
+from model.gestalt.proposer.features import features
+from model.gestalt.proposer.network import KIND, NO_JOINT, SIDE, Proposer
 
+STRANGER = 0.02  # the least probability that a dot is no joint of the body at hand
+EAGERNESS = 10.0  # by which binding a dot is favoured, as the density counts only those that are bound
+WEIGHT = 1.5  # of the proposer's log odds, beside the density's
+PAIR_WEIGHT = 0.15  # of one pair's, since a body's pairs mostly repeat each other
 WIDTH = 24  # of the beam
 ORDER = np.lexsort((-KIND, SIDE == 0))  # from the ankles up, twins together; last the joints that many lack
 RELATION = SIDE[:, None] * SIDE  # (joints, joints) 1 on one side, -1 on both sides, 0 if one has no side
@@ -19,12 +26,32 @@ class Hints:
 
     odds: Array  # (joints, dots + 1) the log odds that the dot is that joint rather than none
     agreement: Array  # (3, dots + 1, dots + 1) by RELATION, the weighted log probability that it holds
-    depth: Array  # (dots + 1,) if it is a left joint
+    depth: Array  # (dots + 1,) if it is a left joint, in cloud sizes
     fresh: bool  # whether they are of this very frame
+
+    @classmethod
+    @torch.inference_mode()
+    def of(cls, proposer: Proposer, paths: Array) -> Self:
+        """Takes (dots, lags, 2) in cloud sizes."""
+        seen = features(torch.tensor(paths.clip(-1e3, 1e3)[None], dtype=torch.float32))
+        answer = proposer(seen)
+        chance = answer.kind[0].softmax(dim=1).numpy().T + 1e-6  # (kinds + 1, dots)
+        odds = np.log(EAGERNESS * chance[KIND] / (chance[NO_JOINT] + STRANGER))
+        body = logsigmoid(answer.same_body)  # (1, dots, dots)
+        relations = [body, body + logsigmoid(answer.same_side), body + logsigmoid(-answer.same_side)]
+        agreement = PAIR_WEIGHT * torch.cat(relations).numpy()
+        agreement *= ~np.eye(len(paths), dtype=bool)
+        depth = (answer.depth[0] * seen.unit).numpy()
+        return cls(
+            np.pad(WEIGHT * odds, ((0, 0), (0, 1))),
+            np.pad(WEIGHT * agreement, ((0, 0), (0, 1), (0, 1))),
+            np.append(depth, 0),
+            fresh=True,
+        )
 
     def among(self, dots: Array) -> Self:
         dots = np.append(dots, -1)
-        agreement = self.agreement[:, dots][:, :, dots]
+        agreement = self.agreement.take(dots, axis=1).take(dots, axis=2)
         return replace(self, odds=self.odds[:, dots], agreement=agreement, depth=self.depth[dots])
 
     def support(self, assignments: Array) -> Array:
@@ -36,13 +63,13 @@ class Hints:
     def depths(self, assignments: Array) -> Array:
         return SIDE * self.depth[assignments]
 
-    def propose(self, count: int, body: Array | None = None) -> Array:
+    def propose(self, body: Array | None = None) -> Array:
         """(proposals, joints) dots, best first, by a beam search. Of two mirror images, it gives one.
 
         `body` is an assignment, to whose person the proposals should keep.
         """
         odds = self.odds if body is None else self.odds + self.agreement[0, body].sum(axis=0)
-        dots = np.append(np.arange(len(self.depth) - 1), -1)
+        dots = np.append(np.arange(odds.shape[1] - 1), -1)
         bound = np.full((1, len(KIND)), -1)
         total = np.zeros(1, np.float32)
         for placed, joint in enumerate(ORDER):
@@ -58,4 +85,4 @@ class Hints:
             total = options[parent, choice]
             bound = bound[parent]
             bound[:, joint] = dots[choice]
-        return bound[:count]
+        return bound

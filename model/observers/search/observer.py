@@ -22,6 +22,7 @@ from model.observers.search.lookout import Lookout
 from model.observers.search.outcome import Outcome
 from model.observers.search.search import Search
 from model.observers.search.variants import Variants
+from model.observers.search.views import Views
 from model.settings.observer import ObserverSettings
 from model.tracking.dots import Dots
 
@@ -31,8 +32,8 @@ class SearchObserver(Observer):
         super().__init__(model, settings, trials)
         if model.body is None:
             raise GestaltError("the search observer needs a model of a 3D body; choose the gradient observer")
-        self.density = model.body
-        self.new_search = partial(Search, self.density, Beam(self.density), Variants(self.density))
+        self.density = body = model.body
+        self.new_search = partial(Search, body, Beam(body), Variants(body), Views(body))
         self.lookouts = [Lookout(model.proposer) for _ in range(trials)] if model.proposer else []
         self.forms = [FormWatcher(model) for _ in range(trials)]
         self._look_for(settings.bodies)

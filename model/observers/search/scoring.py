@@ -88,9 +88,8 @@ class Scorer:
         view = Perspective(*fit_similarity(seen, hypotheses.posture, self.body.steadiness * bound))
         points = np.where(bound[..., None], view.to_canonical(seen), hypotheses.posture)
         pulls, distances = mixture.pulls(points)
-        if len(partial := np.flatnonzero(hidden + self.flat)):
-            sight = view.rotation[partial, :, 2]
-            distances[:, partial] -= self._relief(pulls[:, partial], bound[partial], sight)
+        if len(partial := np.flatnonzero(hidden)):
+            distances[:, partial] -= self._relief(pulls[:, partial], bound[partial])
         densities = mixture.log_heights[:, None] + _student(distances, TAILS, 3 * bound.shape[1])
 
         support = bound.sum(axis=1) * self._clutter(view.scale)
@@ -135,16 +134,11 @@ class Scorer:
         whole = view.to_seen(placed.points - np.matvec(noise, pull))
         return Scored(*aligned(self.body, placed.assignment, whole), score, gain)
 
-    def _relief(self, pulls: Array, bound: Array, sight: Array) -> Array:
-        """By how much one step of the unseen coordinates would lower each squared distance."""
-        precisions = self.body.mixture.precisions
-        depthwise = self.flat * sight[:, None, :, None] * sight[:, None, None]  # (count, 1, 3, 3)
-        unseen = np.where(bound[..., None, None], depthwise, np.eye(3)).astype(np.float32)
-        step = (pulls.swapaxes(0, 1) @ _block_diagonal(unseen)).swapaxes(
-            0, 1
-        )  # (components, count, 3 joints)
-        step *= self.body.mixture.looseness[:, None]
-        return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ precisions, step) + 1e-12)
+    def _relief(self, pulls: Array, bound: Array) -> Array:
+        """By how much one step of the hidden joints would lower each squared distance."""
+        mixture = self.body.mixture
+        step = pulls * mixture.looseness[:, None] * ~bound.repeat(3, axis=1)  # (components, count, 3 joints)
+        return np.vecdot(pulls, step) ** 2 / (np.vecdot(step @ mixture.precisions, step) + 1e-12)
 
     def _clutter(self, scale: Array) -> Array:
         """What binding one dot earns: the log volume in which it could lie as clutter, and the odds."""

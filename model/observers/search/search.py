@@ -6,7 +6,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.gestalt.body.density import BodyModel
-from model.observers.interface import Given
+from model.observers.interface import ANOTHER_BODY, Given
 from model.observers.search import evidence
 from model.observers.search.beam import Beam
 from model.observers.search.cloud import Cloud
@@ -23,16 +23,14 @@ NEWCOMERS = 3  # proposals that then get an exact one
 EVEN = 0.5
 LOYAL = 0.99  # the presence from which the search keeps to its person, whoever else is there
 OWN_SHARE = 1 / 3  # of that person's dots, which a proposal must then have
-ANOTHER_BODY = 0.25  # the share of joints that must change their dots
 NOTHING = Given()
 
 
 class Search:
     cloud: Cloud  # of this frame
 
-    def __init__(self, body: BodyModel, beam: Beam, variants: Variants) -> None:
-        self.body, self.beam, self.variants = body, beam, variants
-        self.rng = np.random.default_rng(0)
+    def __init__(self, body: BodyModel, beam: Beam, variants: Variants, views: Views) -> None:
+        self.body, self.beam, self.variants, self.views = body, beam, variants, views
         self.mirror_first = False
         self.last: Outcome | None = None
         self.evidence: Array = np.empty(0)  # (hypotheses,) the running mean of the score
@@ -48,7 +46,7 @@ class Search:
             self.last = None
             return None
         searching = self.last is None or self.pace.due(self.last, cloud)
-        if self.last and not searching and self.pace.lasts(self.last, cloud):
+        if self.last and not searching and given.assignment is None and self.pace.lasts(self.last, cloud):
             self.last = self.last.followed(cloud, self.body)
         else:
             self.last = self._search(searching, settings, given)
@@ -129,12 +127,10 @@ class Search:
             carried = self.last.scored.hypotheses
             kept = len(carried.assignment)
             if searching:
-                carried = Hypotheses.join(
-                    [carried, self.variants.propose(self.last.scored, self.pace.rounds)]
-                )
+                carried = Hypotheses.join([carried, self.variants.propose(self.last.scored)])
             parts.append(replace(carried, assignment=successor[carried.assignment]))
         if searching:
-            parts += self._from_scratch(parts[0].assignment[0] if parts else None, settings)
+            parts.append(self._from_scratch(parts[0].assignment[0] if parts else None, settings))
             self.pace.rounds += 1
             self.pace.unbeaten += 1
         hypotheses = Hypotheses.join(parts)
@@ -154,26 +150,22 @@ class Search:
         """Whether the frame before showed a body in this scene, with more than that probability."""
         return self.last is not None and self.pace.age > 0 and self.last.presence > presence
 
-    def _from_scratch(self, leader: Array | None, settings: SearchSettings) -> list[Hypotheses]:
-        leaders = [] if leader is None or (leader >= 0).sum() < LEAST_DOTS else [leader]
+    def _from_scratch(self, leader: Array | None, settings: SearchSettings) -> Hypotheses:
         if hints := self.cloud.hints:
-            found = np.vstack([hints.propose(FROM_SCRATCH, leader if self._sees(LOYAL) else None), *leaders])
-            return [self._unposed(found, hints.depths(found))]
-        if self.cloud.flat:
-            views = Views(self.body, self.cloud.position, self.rng)
-            return [views.propose(FROM_SCRATCH), *map(views.of, leaders)]
-        # Once a body is seen, every other round keeps its trunk and searches among the limbs alone.
-        attempt, fixed = self.pace.rounds, None
-        if leaders and self._sees(EVEN):
-            attempt, limbs_only = divmod(self.pace.rounds, 2)
-            fixed = self.variants.without_limbs(leaders[0], attempt) if limbs_only else None
-        found = self.beam.propose(self.cloud, attempt, settings.beam, fixed)[:FROM_SCRATCH]
-        # Distances cannot tell a body from its mirror image, so the leader's is always tried.
-        found = np.vstack([found, *(each[self.body.twins] for each in leaders)])
-        return [self._unposed(found, np.zeros(found.shape))]
-
-    def _unposed(self, assignments: Array, depth: Array) -> Hypotheses:
-        return Hypotheses(assignments, np.broadcast_to(self.body.template, (*depth.shape, 3)), depth)
+            found = hints.propose(leader if self._sees(LOYAL) else None)
+        else:  # once a body is seen, every other round keeps its trunk and searches among the limbs alone
+            attempt, fixed = self.pace.rounds, None
+            if leader is not None and self._sees(EVEN):
+                attempt, limbs_only = divmod(self.pace.rounds, 2)
+                fixed = self.variants.without_limbs(leader, attempt) if limbs_only else None
+            found = self.beam.propose(self.cloud, attempt, settings.beam, fixed)
+        found = found[:FROM_SCRATCH]
+        if leader is not None:  # distances cannot tell it from its mirror image, and its depth may be wrong
+            found = np.vstack([found, leader[self.body.twins]])
+        if self.cloud.flat and not hints:
+            return self.views.posed(found, self.cloud.position)
+        depth = self.cloud.size * hints.depths(found) if hints else np.zeros(found.shape)
+        return Hypotheses(found, np.broadcast_to(self.body.template, (*found.shape, 3)), depth)
 
     def _equals(self, assignment: Array) -> list[Array]:
         """The assignments that no evidence can tell from this one: itself, and for flat dots its mirror."""

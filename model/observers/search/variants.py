@@ -9,9 +9,6 @@ from model.arrays import Array
 from model.gestalt.body.density import BodyModel
 from model.observers.search.scoring import Hypotheses, Scored
 
-NEAR = 3  # small changes that are tried in one round
-BARS = (-5.0, 5.0)  # the gains below which an eager and a strict variant call a joint hidden
-
 
 class Variants:
     def __init__(self, body: BodyModel) -> None:
@@ -30,27 +27,19 @@ class Variants:
         """The assignment with a pair of limbs set free, another pair in each attempt."""
         return np.where(self.limbs[attempt % len(self.limbs)], -1, assignment)
 
-    def propose(self, scored: Scored, attempt: int) -> Hypotheses:
-        """Variants of the leader, and each hypothesis bound afresh by what it expects."""
-        leader = scored.hypotheses.assignment[0]  # (joints,)
-        gain = scored.gain[0]  # (joints, dots)
-        swapped = leader[self.swaps]
-        near = np.concatenate([swapped, _runners_up(leader, gain)])
-        total = np.where(near >= 0, gain[np.arange(len(gain)), near], 0).sum(axis=1)
-        # Gains judge one joint at a time and so misjudge whole limbs, which take turns instead.
-        turns = swapped[attempt % max(1, len(swapped)) :][:1]
-        rebound = [best_assignment(gain, bar) for bar in BARS]
-        near = np.concatenate([near[np.argsort(-total)[:NEAR]], turns, rebound])
-        revised = np.array([best_assignment(each) for each in scored.gain])
-        parents = [0] * len(near) + list(range(len(revised)))
-        return replace(scored.hypotheses[parents], assignment=np.concatenate([near, revised]))
+    def propose(self, scored: Scored) -> Hypotheses:
+        """The leader with sides exchanged, and each hypothesis bound afresh by what it expects."""
+        swapped = scored.hypotheses.assignment[0, self.swaps]
+        revised = np.array([best_assignment(gain) for gain in scored.gain])
+        parents = [0] * len(swapped) + list(range(len(revised)))
+        return replace(scored.hypotheses[parents], assignment=np.concatenate([swapped, revised]))
 
 
-def best_assignment(gain: Array, least: float = 0.0) -> Array:
-    """(joints,) the dots of greatest total gain, leaving hidden each joint that gains less than `least`."""
-    joints, dots = linear_sum_assignment(np.maximum(gain, least), maximize=True)
+def best_assignment(gain: Array) -> Array:
+    """(joints,) the dots of greatest total gain, leaving hidden each joint that gains nothing."""
+    joints, dots = linear_sum_assignment(np.maximum(gain, 0), maximize=True)
     assignment = np.full(len(gain), -1)
-    assignment[joints] = np.where(gain[joints, dots] > least, dots, -1)
+    assignment[joints] = np.where(gain[joints, dots] > 0, dots, -1)
     return assignment
 
 
@@ -58,12 +47,3 @@ def adopted(assignment: Array, gain: Array, new: Array) -> Array:
     """The assignment, with its hidden joints bound to fitting dots among the `new` ones."""
     free = new & ~np.isin(np.arange(len(new)), assignment)
     return np.maximum(assignment, best_assignment(np.where((assignment < 0)[:, None] & free, gain, -1)))
-
-
-def _runners_up(assignment: Array, gain: Array) -> Array:
-    """(joints, joints): each joint in turn trades its dot for its second-best one."""
-    joints = np.arange(len(assignment))
-    second = np.where(assignment[:, None] == np.arange(gain.shape[1]), -np.inf, gain).argmax(axis=1)
-    changed = np.where(assignment == second[:, None], assignment[:, None], assignment)
-    changed[joints, joints] = second
-    return changed

@@ -42,7 +42,9 @@ class Proposer(nn.Module):
             nn.ReLU(inplace=True),
         )
         self.pair_values = nn.Linear(PAIR_HIDDEN, PAIR_WIDTH, bias=False)
-        self.pair_logits = nn.Parameter(torch.randn(LAYERS * HEADS, PAIR_HIDDEN))
+        self.pair_logits = nn.Parameter(torch.empty(LAYERS * HEADS, PAIR_HIDDEN))
+        if not self.pair_logits.is_meta:  # there, drawing would import SymPy, for half a second
+            nn.init.normal_(self.pair_logits)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.norm = nn.LayerNorm(WIDTH)
         self.own = nn.Linear(WIDTH, NO_JOINT + 2)

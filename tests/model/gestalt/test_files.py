@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -126,3 +128,9 @@ def test_a_changed_header_is_noticed(tmp_path, change):
         assert load_model(rewritten(tmp_path / "same", lambda d, t: None, source)).points
         with pytest.raises(FileError, match="damaged: its header"):
             load_model(rewritten(tmp_path / "changed", change, source))
+
+
+def test_opening_a_model_imports_no_sympy():
+    """Some of torch's operations on the meta device do, which would slow every start."""
+    code = "import sys, model.gestalt.files as f; f.load_model('actions'); sys.exit('sympy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -58,14 +58,13 @@ def draw_dots(positions: Array, screen: Screen, display: DisplaySettings) -> Arr
     offsets = positions[:, :2] - [screen.centre_x, screen.centre_y]  # (dots, 2) in cm
     offsets = offsets * [1, -1] * screen.pixels_per_cm  # in pixels, with y down
     centres = offsets + np.divide(display.size, 2)
-    visible = np.isfinite(centres).all(axis=1)
+    centres = centres[np.isfinite(centres).all(axis=1)]
     radius = screen.dot / 2 + 0.5
-    for centre in centres[visible]:
-        left, top = np.clip(centre - radius, 0, display.size).astype(int)
-        right, bottom = np.clip(centre + radius + 1, 0, display.size).astype(int)
-        y, x = np.ogrid[top:bottom, left:right]
-        distance = np.hypot(x + 0.5 - centre[0], y + 0.5 - centre[1])
-        disc = 255 * np.clip(radius - distance, 0, 1)
+    corners = np.clip([centres - radius, centres + radius + 1], 0, display.size).astype(int)  # (2, dots, 2)
+    middles = np.arange(max(display.size)) + 0.5  # of the pixels
+    for (x, y), (left, top), (right, bottom) in zip(centres.tolist(), *corners.tolist(), strict=True):
+        distance = np.hypot(middles[left:right] - x, middles[top:bottom, None] - y)
+        disc = 255 * np.minimum(radius - distance, 1)
         patch = picture[top:bottom, left:right]
         patch[:] = np.maximum(patch, disc)
     return picture

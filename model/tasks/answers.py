@@ -68,12 +68,24 @@ def untold_run(model: GestaltModel, observer: ObserverSettings, trial: TaskTrial
 def respond(
     model: GestaltModel, observer: ObserverSettings, question: Question, trial: TaskTrial
 ) -> Response:
+    """The first observer's."""
     return response_of(untold_run(model, observer, trial).steps(trial.frames), question, trial)
 
 
-def response_of(snapshots: Iterable[Snapshot], question: Question, trial: TaskTrial) -> Response:
+def respond_together(
+    model: GestaltModel, observer: ObserverSettings, question: Question, trial: TaskTrial
+) -> dict[str, Response]:
+    """By observer. Each answers as it would alone, but the dots are made and tracked only once."""
+    snapshots = list(untold_run(model, observer, trial).steps(trial.frames))
+    return {kind: response_of(snapshots, question, trial, kind) for kind in observer.kinds}
+
+
+def response_of(
+    snapshots: Iterable[Snapshot], question: Question, trial: TaskTrial, kind: str = ""
+) -> Response:
     """The reading at the last frame decides, or else a coin. The time is that since which it has held."""
-    bodies = [snapshot.percept.bodies[0][0] for snapshot in snapshots]
+    percepts = (snapshot.percepts[kind] if kind else snapshot.percept for snapshot in snapshots)
+    bodies = [percept.bodies[0][0] for percept in percepts]
     readings = [READINGS[question](bodies[: frame + 1]) for frame in range(len(bodies))]
     leaning = np.sign(np.nan_to_num(readings))
     if not leaning[-1]:

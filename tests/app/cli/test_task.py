@@ -38,6 +38,20 @@ def test_observers_and_people_gather_in_one_folder(gestalt, tmp_path):
     assert pd.read_csv(tmp_path / "b/trials.csv").equals(trials[:4])
 
 
+def test_observers_answer_together_as_alone_and_only_what_they_lack(tmp_path):
+    def run(folder, kind, trials, **options):
+        changes = {"task": "facing", "levels": [10], "exposure": 0.2, "observer.kind": kind}
+        run_task(TaskSettings().changed(changes), tmp_path / folder, trials, **options)
+        return pd.read_csv(tmp_path / folder / "trials.csv").set_index(["observer", "seed"]).sort_index()
+
+    said = []
+    run("alone", "neural", 4)
+    run("mixed", "search", 1)
+    mixed = run("mixed", "neural+search", 4, progress=lambda _, doing: said.append(doing))
+    assert said[0] == "0 of 7 trials"
+    assert len(mixed) == 8 and mixed.equals(run("alone", "search", 4))
+
+
 def test_other_results_are_replaced_only_by_force(gestalt, tmp_path):
     (tmp_path / "trials.csv").write_text("mine")
     (tmp_path / "timing.csv").write_text("mine too")

@@ -13,8 +13,9 @@ TEST_LIBRARIES := xvfb xauth
 run: install
 	$(BIN)/gestalt $(ARGS)
 
+# A file stays on one worker, so that its fixtures are built once. ARGS=-n0 runs all in one process.
 test: install-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check

@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSlider, QToolButto
 
 from app.controls.clips import ClipsSection
 from app.controls.form import Section
+from app.controls.sidebar import STIMULUS
+from app.dialogs.task import TaskDialog
+from app.dialogs.task_results import TaskResultsDialog
 from app.menus import CAMERAS
 from app.presets import presets
 from app.state import declarations
@@ -30,10 +33,12 @@ class Strain:
     def __init__(self, window, folder, seed):
         self.window, self.session, self.random = window, window.session, random.Random(seed)
         self.files = sorted((ASSETS / "motions").iterdir()) + _awkward_files(folder)
-        self.unexpected = []
+        self.folder, self.unexpected = folder, []
         self.session.failed.connect(self._note_failure)
         self.moves = {
             self.slide: 30,
+            self.classic: 8,
+            self.mask: 3,
             self.tick: 8,
             self.choose: 8,
             self.press: 14,
@@ -50,7 +55,8 @@ class Strain:
             self.click: 4,
             self.cancel: 2,
             self.switch_model: 2,
-            self.lecture: 2,
+            self.lecture: 4,
+            self.task: 1.5,
             self.resize: 1,
             self.redress: 0.3,
         }
@@ -69,8 +75,23 @@ class Strain:
                 assert np.isfinite(body.binding).all() and 0 <= body.confidence <= 1
 
     def slide(self):
-        slider = self._any(QSlider, self.window.workspace.sidebar)
-        slider.setValue(self.random.choice((0, slider.maximum(), self.random.randint(0, slider.maximum()))))
+        self._slide(self._any(QSlider, self.window.workspace.sidebar))
+
+    def classic(self):
+        """With what makes the section's controls act."""
+        name = self.random.choice([*STIMULUS["Classic stimuli"][1].split(), "flat"])
+        control = self.window.workspace.sidebar.control(f"stimulus.{name}")
+        if not control.isEnabled():
+            return
+        if isinstance(control, QCheckBox):
+            control.click()
+        elif choice := control.findChild(QComboBox):
+            self._choose(choice)
+        else:
+            self._slide(control.slider)
+
+    def mask(self):
+        self._slide(self.window.workspace.sidebar.control("stimulus.distractors").slider)
 
     def tick(self):
         self._any(QCheckBox, self.window.workspace).click()
@@ -78,8 +99,7 @@ class Strain:
     def choose(self):
         choice = self._any(QComboBox, self.window.workspace)
         if choice is not self.window.workspace.preset and choice.count():
-            choice.setCurrentIndex(self.random.randrange(choice.count()))
-            choice.activated.emit(choice.currentIndex())
+            self._choose(choice)
 
     def press(self):
         names = [
@@ -145,15 +165,43 @@ class Strain:
         self.window.opener.open_model(self.random.choice(built_in_models()))
 
     def lecture(self):
-        self.window.menus.actions[
-            self.random.choice(["dots", "reveal", "reveal", "next", "leave", "leave"])
-        ].trigger()
+        names = ["dots", "reveal", "reveal", "next", "previous", "leave", "leave", "leave"]
+        self.window.menus.actions[self.random.choice(names)].trigger()
+
+    def task(self):
+        """Opens the dialog, and leaves it at once, during the practice, or as the observers answer."""
+        dialog = TaskDialog.present(self.window.host)
+        if dialog.task:
+            dialog.stop.click()
+            return
+        self._choose(dialog.chosen)
+        self._choose(dialog.kinds)
+        dialog.own_clips.setChecked(self.random.random() < 0.5)
+        dialog.observers_trials.setValue(2)
+        dialog.out.line.setText(str(self.folder / "tasks"))
+        self.random.choice([dialog.stop, dialog.go, dialog.go, dialog.alone]).click()
+        while dialog.task and dialog.task.title.startswith("Preparing"):
+            pause(0.01)
+        if screen := dialog.trial_screen:
+            for key in (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Down, Qt.Key.Key_Escape):
+                pause(self.random.choice((0, 0.03, 0.3)))
+                QTest.keyClick(screen, key)
+        self._note_failure(dialog.message.text())
+        for each in (dialog, *self.window.findChildren(TaskResultsDialog)):
+            each.close()
 
     def resize(self):
         self.window.resize(self.random.randint(700, 1600), self.random.randint(450, 1000))
 
     def redress(self):
         self.window.menus.actions[self.random.choice(["light", "dark", "opengl"])].trigger()
+
+    def _slide(self, slider):
+        slider.setValue(self.random.choice((0, slider.maximum(), self.random.randint(0, slider.maximum()))))
+
+    def _choose(self, choice):
+        choice.setCurrentIndex(self.random.randrange(choice.count()))
+        choice.activated.emit(choice.currentIndex())
 
     def _spot(self):
         view = self.random.choice(list(self.window.views().values()))

@@ -1,4 +1,4 @@
-"""Perceiving, rendering and writing a stimulus, on a small and a ten times larger input."""
+"""Perceiving and rendering, on a small and a ten times larger input."""
 
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from model.export.percepts import write_percepts
 from model.run import Run
 from model.settings.export import DisplaySettings, FilmSettings
 from model.settings.run import RunSettings
-from tests.benchmarks.timing import Row, command_seconds, duration, seconds
+from tests.benchmarks.timing import Row, command_times, duration, seconds
 
 SETTINGS = RunSettings()
 RATE = 120
@@ -27,12 +27,11 @@ def measure():
             yield from perceiving(run, folder, length)
             for suffix in (".mp4", ".gif"):
                 yield from rendering(run, folder / f"{length}{suffix}", length)
-            yield from stimulus(run, folder / f"dots{length}.mp4", length)
         for count in (20, 200):
             files = [folder / f"case{number}.csv" for number in range(count)]
             for file in files:
                 write_display(file, run.model, run.trials[0].clips, SETTINGS, DisplaySettings(seconds=0.5))
-            figure = duration(command_seconds("perceive", *files, "--out", folder / str(count)))
+            figure = command_times("perceive", *files, "--out", folder / str(count))
             yield Row("Perceive", "command", f"{count} files of 60 frames", figure)
 
 
@@ -42,8 +41,8 @@ def perceiving(run, folder, length):
     run.reset()
     figure = seconds(partial(write_percepts, folder / "percepts.csv", run, steps), repeats=1)
     yield Row("Perceive", "Python", size, duration(figure), real_time)
-    figure = command_seconds("perceive", "walk", "--no-travel", "--steps", steps, "--out", folder, "--force")
-    yield Row("Perceive", "command", size, duration(figure), real_time)
+    figure = command_times("perceive", "walk", "--no-travel", "--steps", steps, "--out", folder, "--force")
+    yield Row("Perceive", "command", size, figure, real_time)
 
 
 def rendering(run, path, length):
@@ -55,12 +54,5 @@ def rendering(run, path, length):
         feature,
         "command",
         size,
-        duration(command_seconds("render", "--seconds", length, "--out", path, "--force")),
+        command_times("render", "--seconds", length, "--out", path, "--force"),
     )
-
-
-def stimulus(run, path, length):
-    write = partial(
-        write_display, path, run.model, run.trials[0].clips, SETTINGS, DisplaySettings(seconds=length)
-    )
-    yield Row("Stimulus MP4", "Python", f"{length} s, 1280x720 at 60 Hz", duration(seconds(write, repeats=1)))

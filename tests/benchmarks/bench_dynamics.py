@@ -12,7 +12,7 @@ from model.settings.field import FieldSettings
 from model.settings.patterns import PatternSettings
 from model.settings.run import RunSettings
 from model.settings.source import ClipSettings
-from tests.benchmarks.bench_window import longest_stall, open_window, settle
+from tests.benchmarks.bench_window import beats_during, open_window, settle, stall_text
 from tests.benchmarks.timing import Row, duration, seconds
 
 TARGET = "50× real time"
@@ -51,6 +51,6 @@ def measure():
         window.show_page("Neural field")
         settle(window)
         changes = [partial(window.session.change, {"field.excitation": value}) for value in (7.0, 9.0, 13.0)]
-        stall = duration(max(longest_stall(window, change) for change in changes))
-        idle = f"{duration(max(longest_stall(window, lambda: None) for _ in changes))} without one"
+        stall = stall_text(*(beats_during(window, change) for change in changes))
+        idle = f"{stall_text(*(beats_during(window, lambda: None) for _ in changes))} without one"
         yield Row("Longest stall of drawing", "window", "stability analysis", stall, idle, "under 100 ms")

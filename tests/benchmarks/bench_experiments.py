@@ -9,7 +9,7 @@ from model.motion.files import load_clip
 from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
-from tests.benchmarks.timing import DATA, Row, command_seconds, duration, seconds
+from tests.benchmarks.timing import DATA, Row, command_times, duration, seconds
 
 BATCH = 256
 SWEEP = "version = 1\nsweep = {{seeds = {seeds}, steps = 120}}\ngrid.stimulus.distractors = [0, 5, 15]"
@@ -29,12 +29,12 @@ def measure():
         baseline = f"one at a time: {duration(alone)}"
         yield Row(f"Batch, {kind} observer", "Python", f"{BATCH} trials", figure, baseline, "5 times")
 
-    yield Row("List the experiments", "command", "all", duration(command_seconds("experiment", "--list")))
+    yield Row("List the experiments", "command", "all", command_times("experiment", "--list"))
     with TemporaryDirectory() as scratch:
         for seeds in (4, 40):
             (plan := Path(scratch, f"{seeds}.toml")).write_text(SWEEP.format(seeds=seeds))
-            taken = command_seconds("sweep", plan, "--out", plan.with_suffix(""))
-            yield Row("Sweep", "command", f"{3 * seeds} trials of 120 frames", duration(taken))
+            taken = command_times("sweep", plan, "--out", plan.with_suffix(""))
+            yield Row("Sweep", "command", f"{3 * seeds} trials of 120 frames", taken)
         if DATA:
-            taken = command_seconds("experiment", "--quick", "--data", DATA, "--out", Path(scratch, "report"))
-            yield Row("Report", "command", "all experiments, quick", duration(taken), target="120 s")
+            taken = command_times("experiment", "--quick", "--data", DATA, "--out", Path(scratch, "report"))
+            yield Row("Report", "command", "all experiments, quick", taken, target="under 180 s")

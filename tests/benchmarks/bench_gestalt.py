@@ -11,7 +11,7 @@ from model.run import Run, Trial
 from model.settings.observer import ObserverSettings
 from model.settings.source import ClipSettings
 from model.settings.stimulus import StimulusSettings
-from tests.benchmarks.timing import DATA, Row, command_seconds, duration, seconds
+from tests.benchmarks.timing import DATA, Row, command_times, duration, seconds
 
 SETTINGS = ObserverSettings(kind="gradient")
 STEPS = 120
@@ -37,5 +37,5 @@ def measure():
             ("one walk, with its action", [f"walk={walks[0]}"], "under 15 s"),
             ("twelve walks", walks * 4, ""),
         ):
-            took = command_seconds("train", *sources, "--out", Path(folder, "model"), "--force")
-            yield Row("Training", "command", size, duration(took), target=target)
+            took = command_times("train", *sources, "--out", Path(folder, "model"), "--force")
+            yield Row("Training", "command", size, took, target=target)

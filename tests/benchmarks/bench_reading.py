@@ -21,7 +21,7 @@ from model.assets import ASSETS
 from model.motion.files import load_motion, save_motion
 from model.motion.joints import JOINTS
 from model.settings.source import ClipSettings
-from tests.benchmarks.timing import DATA, Row, command_seconds, duration, seconds
+from tests.benchmarks.timing import DATA, Row, command_times, duration, seconds
 
 READING = ClipSettings(fallback_rate=120)
 
@@ -58,8 +58,8 @@ def measure():
             duration(seconds(partial(load_motion, small), 20)),
         )
         for path in amcs:
-            took = command_seconds("convert", path, folder / "out.csv", "--force")
-            yield Row("Convert AMC", "command", f"{len(load_motion(path)):,} frames", duration(took))
+            took = command_times("convert", path, folder / "out.csv", "--force")
+            yield Row("Convert AMC", "command", f"{len(load_motion(path)):,} frames", took)
 
 
 def _rows(kind, paths, other, name, target=""):

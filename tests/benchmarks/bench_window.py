@@ -9,8 +9,8 @@ import tempfile
 import time
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -127,18 +127,37 @@ def slider_latency(window):
     return f"{duration(statistics.median(delays))} at the median, {duration(max(delays))} at most"
 
 
-def longest_stall(window, action):
-    """The longest time for which the window's thread handles no event, during and after the action."""
-    beats, timer = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+@contextmanager
+def heartbeat():
+    """Gives a list of the wall time and the window's thread's own, at each turn of the event loop."""
+
+    def beat():
+        beats.append((time.perf_counter(), time.thread_time()))
+
+    beats, timer = [], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(beat)
+    beat()
     timer.start()
-    QTimer.singleShot(0, action)
-    pause(0.05)
-    settle(window)
+    yield beats
     timer.stop()
+    beat()
+
+
+def stall_text(*watches):
+    """The longest time without an event. Processor time leaves out the wait for other threads."""
+    wall, processor = np.concatenate([np.diff(beats, axis=0) for beats in watches]).max(axis=0)
+    return f"{duration(wall)} (processor: {duration(processor)})"
+
+
+def beats_during(window, action):
+    """The heartbeat during and after the action."""
+    with heartbeat() as beats:
+        QTimer.singleShot(0, action)
+        pause(0.05)
+        settle(window)
     for dialog in window.findChildren(QDialog):
         dialog.close()
-    return max(later - earlier for earlier, later in pairwise(beats))
+    return beats
 
 
 def stalls(window):
@@ -155,8 +174,8 @@ def stalls(window):
         "another theme": [actions["light"].trigger, actions["dark"].trigger],
     }
     for name, group in groups.items():
-        longest = max(longest_stall(window, action) for action in group)
-        yield Row("Longest stall of drawing", "window", name, duration(longest), target="under 100 ms")
+        longest = stall_text(*(beats_during(window, action) for action in group))
+        yield Row("Longest stall of drawing", "window", name, longest, target="under 100 ms")
 
 
 def first_picture():
@@ -177,6 +196,7 @@ def measure():
         for page, size, changes in (
             *((title, "15 dots", {}) for title in PAGES),
             ("Perception", "45 dots", {"stimulus.distractors": 30}),
+            ("Perception", "215 dots", {"stimulus.distractors": 200}),
             ("Perception", "search observer", {"observer.kind": "search"}),
             ("Perception", "gradient observer", {"observer.kind": "gradient"}),
             ("Perception", "neural beside search", {"observer.kind": "neural+search"}),

@@ -1,6 +1,7 @@
 """The form of a benchmark: a module bench_<feature>.py whose `measure()` yields Rows."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -31,12 +32,27 @@ def seconds(work, repeats=3, clock=time.process_time):
     return min(times)
 
 
-def command_seconds(*args, repeats=1):
-    """The wall time of `gestalt ARGS` in a new process, start-up included."""
+def all_processor_time():
+    """Of this process, and of its children that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def both_times(work, repeats=1):
+    """As text: the least wall time of `work()`, and its processor time with that of its workers."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        processor = seconds(work, 1, all_processor_time)
+        times.append((time.perf_counter() - start, processor))
+    wall, processor = min(times)
+    return f"{duration(wall)} (processor: {duration(processor)})"
+
+
+def command_times(*args, repeats=1):
+    """Of `gestalt ARGS` in a new process, start-up included."""
     command = [sys.executable, ROOT / "main.py", *map(str, args)]
-    return seconds(
-        lambda: subprocess.run(command, check=True, capture_output=True), repeats, time.perf_counter
-    )
+    return both_times(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
 
 def duration(value):

@@ -78,8 +78,10 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def gestalt(capsys):
+def gestalt(capsys, monkeypatch):
     """Runs a command in this process: gestalt("convert", path, out).status == 0."""
+    # On a busy machine, lines of progress would otherwise come among the errors.
+    monkeypatch.setattr("app.cli.console.LOG_SECONDS", float("inf"))
 
     def run(*args):
         status = main([str(arg) for arg in args])

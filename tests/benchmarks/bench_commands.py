@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtGui import QGuiApplication
 
-from app.export.film import film_run
+from app.export.film import render_run
 from model.export.display import write_display
 from model.export.percepts import write_percepts
 from model.run import Run
@@ -48,7 +48,7 @@ def perceiving(run, folder, length):
 def rendering(run, path, length):
     feature, size = f"Render {path.suffix[1:].upper()}", f"{length} s, 1280x720"
     run.reset()
-    figure = seconds(partial(film_run, path, run, SETTINGS.camera, FilmSettings(seconds=length)), repeats=1)
+    figure = seconds(partial(render_run, path, run, SETTINGS.camera, FilmSettings(seconds=length)), repeats=1)
     yield Row(feature, "Python", size, duration(figure))
     yield Row(
         feature,

@@ -57,8 +57,12 @@ def test_binds_a_flat_body_by_its_motion(model, clip, stimulus):
     assert np.median(scores.od) < 20
 
 
-def test_a_model_without_a_proposer_binds_a_plain_walker(model):
-    assert watch(start(replace(model, proposer=None), motion(lacking=())), 40).right[-1] == 15
+@pytest.mark.parametrize("lacking", [(), ("chest", "pelvis")], ids=str)
+@pytest.mark.parametrize("roll", [0, 115])
+def test_a_model_without_a_proposer_binds_and_turns_a_plain_walker(model, lacking, roll):
+    last = watch(start(replace(model, proposer=None), motion(lacking=lacking), rotation_z=roll), 40)[-1]
+    assert last.right == 15
+    assert last.od < 20
 
 
 @pytest.mark.parametrize(

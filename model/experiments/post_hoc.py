@@ -6,7 +6,7 @@ from dataclasses import replace
 from model.experiments.results import Claim
 
 SEARCH = "the search's varied trunks, and its search among limbs"
-FLAT = f"{SEARCH}; the level for a flat body"
+FLAT = f"{SEARCH}; the level for a flat body, and keeping the proposer's depth"
 NEURAL = "the neural observer's refitted copies, shorter rounds and confidence term"
 IMAGINATION = "livelier imagined cycles, and their taking over the tempo seen"
 IMAGINED_ERRORS = f"{IMAGINATION}; averaging the last quarter"

@@ -76,7 +76,9 @@ def _detection(level: float, truth: str, random: Random) -> Changes:
 
 
 def _inversion(level: float, truth: str, random: Random) -> Changes:
-    return _detection(LIGHT_MASK, truth, random) | {"roll": random.choice((-level, level))}
+    # Exchanged paths put the feet's motion at the top. Upside down, they would be more like a walker than it.
+    roll = level - 180 if truth == "absent" and level > 90 else level
+    return _detection(LIGHT_MASK, truth, random) | {"roll": random.choice((-roll, roll))}
 
 
 def _duration(level: float, truth: str, random: Random) -> Changes:
@@ -120,6 +122,7 @@ TASKS = {
             PRESENCE,
             ROLL,
             _inversion,
+            exposure=1.0,
         ),
         Task(
             "duration",

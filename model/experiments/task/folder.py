@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from model.errors import FileError
 from model.experiments.folder import Occupied
+from model.motion.inputs import clip_inputs
 from model.output import all_or_none, check_folder, check_targets, csv_bytes, unescape, write_csv
 from model.settings.files import load_settings_as, save_settings, with_absolute_paths
 from model.settings.task import TaskSettings
@@ -53,11 +54,9 @@ class TaskFolder:
         if path.exists() and not path.is_dir():
             raise FileError(path, "is a file; name a folder")
         check_folder(path / TRIALS)
-        taken = [path / name for name in (SETTINGS, TRIALS, TIMING, *RESULTS) if (path / name).exists()]
-        check_targets(taken, force=True)
-        self._begun = self._holds_this_task()
-        if taken and not self._begun and not force:
-            raise Occupied(path, "holds other results; choose another folder, or replace them with --force")
+        self._force = force
+        self._begun = False  # whether it holds this task
+        self._claim()
         self.rows()  # a table that has been changed is refused now, not after the work
 
     def rows(self) -> list[Row]:
@@ -68,6 +67,7 @@ class TaskFolder:
 
     def add(self, rows: Iterable[Row]) -> None:
         """An observer's new answer to a trial takes the place of its old one."""
+        self._claim()  # somebody else may have begun here in the meantime
         merged = {(row.observer, row.seed): row for row in (*self.rows(), *rows)}
         content = csv_bytes(Row._fields, (row._replace(level=_plain(row.level)) for row in merged.values()))
         if self._begun:
@@ -87,6 +87,17 @@ class TaskFolder:
         with all_or_none(self.path / name for name in files) as drafts:
             for name, content in files.items():
                 drafts[self.path / name].write_bytes(content)
+
+    def _claim(self) -> None:
+        paths = [self.path / name for name in (SETTINGS, TRIALS, TIMING, *RESULTS)]
+        taken = [path for path in paths if path.exists()]
+        self._begun = self._holds_this_task()
+        if not self._begun:
+            check_targets(taken, force=True, inputs=clip_inputs(self.settings.clips))
+        if taken and not (self._begun or self._force):
+            raise Occupied(
+                self.path, "holds other results; choose another folder, or replace them with --force"
+            )
 
     def _holds_this_task(self) -> bool:
         try:

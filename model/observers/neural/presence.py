@@ -11,7 +11,7 @@ COUNTED = 0.87  # the share of the joints that count, the best fitting: displays
 WORST = 1.47  # the most that one joint counts: the error at which it would rather be hidden
 MEMORY_SECONDS = 0.1
 # The log odds, from a logistic regression on training walkers against their dots with exchanged paths.
-CONSTANT, CONSTANT_FLAT = -41.0, -33.9
+CONSTANT, CONSTANT_FLAT = -41.0, -33.9  # the first is an estimate: in 3D, errors are about a third as large
 WEIGHTS = np.array([-6.5, -6.6, 2.9])  # of the logs of `signs`
 
 

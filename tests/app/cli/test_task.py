@@ -67,6 +67,20 @@ def test_other_results_are_replaced_only_by_force(gestalt, tmp_path):
     assert (tmp_path / "trials.csv").read_text() == edited
 
 
+def test_two_people_who_begin_at_once_both_keep_their_rows(tmp_path):
+    folders = {name: TaskFolder(tmp_path, TaskSettings()) for name in "ab"}
+    for name, folder in folders.items():
+        folder.add([Row("detection", name, 0, 0, "present", "present", 1, 1.0)])
+    assert pd.read_csv(tmp_path / "trials.csv")["observer"].tolist() == ["a", "b"]
+
+
+def test_force_never_replaces_a_walker(gestalt, tmp_path):
+    assert gestalt("convert", "walk", tmp_path / "curves.csv").status == 0
+    walker = (tmp_path / "curves.csv").read_bytes()
+    assert quick(gestalt, tmp_path, "search", tmp_path / "curves.csv", "--force").status == 1
+    assert (tmp_path / "curves.csv").read_bytes() == walker
+
+
 def test_a_model_that_cannot_see_a_walker_is_refused(gestalt, tmp_path):
     assert "15 joints" in quick(gestalt, tmp_path, "gradient", "--model", "pendulum").err
 

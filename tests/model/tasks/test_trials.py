@@ -56,7 +56,7 @@ def test_the_display_shows_what_its_truth_and_level_say(design):
         assert (true_view(trial)[2, 0] < -0.9) == (trial.truth == "left")
     for trial in design("depth", 0).trials(4):
         assert (true_view(trial)[2, 2] > 0.7) == (trial.truth == "toward")
-    for trial in design("inversion").trials(2):
+    for trial in filter(lambda trial: trial.truth == "present", design("inversion").trials(2)):
         up = true_view(trial)[1]
         assert up[1:] == pytest.approx([np.cos(np.radians(trial.level)), 0], abs=1e-6)
     assert [trial.frames for trial in design("duration").trials(1)] == [48, 24, 12, 6, 3]

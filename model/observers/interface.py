@@ -143,6 +143,10 @@ class Percept(Batch):
         return self.bodies[0].confidence
 
     @property
+    def presence(self) -> Array | None:
+        return self.bodies[0].presence
+
+    @property
     def reading(self) -> Reading:
         return self.bodies[0].reading
 

@@ -53,7 +53,7 @@ def test_dots_on_scrambled_limbs_show_no_body(model, flat):
 def test_the_neural_observer_tells_a_walker_from_its_exchanged_paths(model, flat):
     def presence(**more):
         views = [watch(model, "neural", flat=flat, rotation_y=y, dots=13, **more) for y in (-100, 70, 90)]
-        return np.mean([step.percept.bodies[0].presence for steps in views for step in steps[15:]])
+        return np.mean([step.percept.presence for steps in views for step in steps[15:]])
 
     assert presence(exchange_paths=True, phase_scramble=1) < 0.3 < 0.7 < presence()
 

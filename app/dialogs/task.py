@@ -1,7 +1,6 @@
 """Runs a task for a person and the observers, or for the observers alone."""
 
 from functools import partial
-from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -22,7 +21,6 @@ from model.errors import GestaltError
 from model.experiments.folder import Occupied
 from model.experiments.task.folder import Row, TaskFolder, Timing
 from model.gestalt.model import GestaltModel
-from model.observers.catalogue import OBSERVERS
 from model.progress import Progress
 from model.settings.export import AngleSettings
 from model.settings.task import MOST_TRIALS, TaskSettings
@@ -132,12 +130,12 @@ class TaskDialog(Dialog):
 
     def _begin_block(self, prepared: Prepared) -> None:
         design, _, folder = prepared
-        person = _unused_name(self.person.text().strip() or "you", folder)
+        self._name = self.person.text().strip() or "you"
         trials = design.trials(self.own_trials.value())
-        Random(person).shuffle(trials)
+        Random().shuffle(trials)
         screen = TrialScreen(self, design.task, design.practice(PRACTICE), trials, self.angles.settings)
-        screen.answered.connect(partial(self._save, screen, folder, person))
-        screen.left.connect(partial(self._end_block, prepared, person))
+        screen.answered.connect(partial(self._save, screen, folder))
+        screen.left.connect(partial(self._end_block, prepared))
         self.trial_screen, self._answers = screen, 0
         self._pause_run()
         screen.showFullScreen()
@@ -147,7 +145,6 @@ class TaskDialog(Dialog):
         self,
         screen: TrialScreen,
         folder: TaskFolder,
-        person: str,
         trial: TaskTrial,
         response: Response,
         shown: Presentation,
@@ -155,18 +152,21 @@ class TaskDialog(Dialog):
         longest = round(1000 * shown.longest, 1)
         degrees = round(screen.angles.degrees(screen.body_pixels, screen.width()), 2)
         try:
-            folder.add([Row.of(folder.settings.task, person, trial, response)])
-            folder.add_timing(Timing(person, trial.seed, shown.shown, shown.dropped, longest, degrees))
+            with folder.locked():
+                if not self._answers:  # only now, since a whole class may begin at once
+                    self._name = folder.unused_name(self._name)
+                folder.add([Row.of(folder.settings.task, self._name, trial, response)])
+            folder.add_timing(Timing(self._name, trial.seed, shown.shown, shown.dropped, longest, degrees))
             self._answers += 1
         except GestaltError as error:
             self._answers = 0  # nothing more can be written there
             screen.close()
             self.fail(error)
 
-    def _end_block(self, prepared: Prepared, person: str) -> None:
+    def _end_block(self, prepared: Prepared) -> None:
         self.trial_screen = None
         if self._answers:
-            self._ask_observers(prepared, person)
+            self._ask_observers(prepared, self._name)
         else:
             self._resume_run()
         self.activateWindow()
@@ -203,12 +203,6 @@ def _folder_for(root: Path, settings: TaskSettings) -> TaskFolder:
             return TaskFolder(root / (settings.task + f"-{number}" * (number > 1)), settings)
         except Occupied:
             number += 1
-
-
-def _unused_name(name: str, folder: TaskFolder) -> str:
-    taken = {*OBSERVERS, *(each.observer for each in folder.rows())}
-    names = (name + f" {number}" * (number > 1) for number in count(1))
-    return next(each for each in names if each not in taken)
 
 
 def _trials_box(name: str, trials: int) -> QSpinBox:

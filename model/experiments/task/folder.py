@@ -1,13 +1,18 @@
 """The folder of one task. People and observers add their rows to it, and nobody's are lost."""
 
 import csv
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from filelock import FileLock
 
 from model.errors import FileError
 from model.experiments.folder import Occupied
 from model.motion.inputs import clip_inputs
+from model.observers.catalogue import OBSERVERS
 from model.output import all_or_none, check_folder, check_targets, csv_bytes, unescape, write_csv
 from model.settings.files import load_settings_as, save_settings, with_absolute_paths
 from model.settings.task import TaskSettings
@@ -16,6 +21,7 @@ from model.tasks.trials import TaskTrial
 
 SETTINGS, TRIALS, TIMING = "task.toml", "trials.csv", "timing.csv"
 ACCURACY, CURVES = "accuracy.csv", "curves"
+LOCK_SECONDS = 20
 RESULTS = (ACCURACY, *(f"{CURVES}.{suffix}" for suffix in ("csv", "png", "pdf", "svg")))
 
 
@@ -55,6 +61,7 @@ class TaskFolder:
             raise FileError(path, "is a file; name a folder")
         check_folder(path / TRIALS)
         self._force = force
+        self._lock = FileLock(path / ".lock", timeout=LOCK_SECONDS)
         self._begun = False  # whether it holds this task
         self._claim()
         self.rows()  # a table that has been changed is refused now, not after the work
@@ -65,23 +72,45 @@ class TaskFolder:
     def timings(self) -> list[Timing]:
         return self._read(TIMING, Timing)
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other programs from adding rows meanwhile."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except OSError as error:
+            raise FileError(self.path, f"cannot be written: {error.strerror or error}") from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
     def add(self, rows: Iterable[Row]) -> None:
         """An observer's new answer to a trial takes the place of its old one."""
-        self._claim()  # somebody else may have begun here in the meantime
-        merged = {(row.observer, row.seed): row for row in (*self.rows(), *rows)}
-        content = csv_bytes(Row._fields, (row._replace(level=_plain(row.level)) for row in merged.values()))
-        if self._begun:
-            self.publish({TRIALS: content})
-            return
-        with all_or_none([self.path / SETTINGS]) as drafts:
-            save_settings(self.settings, drafts[self.path / SETTINGS])
-            self.publish({TRIALS: content})
-        for name in (TIMING, *RESULTS):
-            (self.path / name).unlink(missing_ok=True)
-        self._begun = True
+        with self.locked():
+            self._claim()  # somebody else may have begun here in the meantime
+            merged = {(row.observer, row.seed): row for row in (*self.rows(), *rows)}
+            table = csv_bytes(Row._fields, (row._replace(level=_plain(row.level)) for row in merged.values()))
+            if self._begun:
+                self.publish({TRIALS: table})
+                return
+            with all_or_none([self.path / SETTINGS]) as drafts:
+                save_settings(self.settings, drafts[self.path / SETTINGS])
+                self.publish({TRIALS: table})
+            for name in (TIMING, *RESULTS):
+                (self.path / name).unlink(missing_ok=True)
+            self._begun = True
 
     def add_timing(self, timing: Timing) -> None:
-        write_csv(self.path / TIMING, Timing._fields, [*self.timings(), timing])
+        with self.locked():
+            write_csv(self.path / TIMING, Timing._fields, [*self.timings(), timing])
+
+    def unused_name(self, name: str) -> str:
+        """For a person. It stays unused only while the folder is locked."""
+        self._claim()
+        taken = {*OBSERVERS, *(row.observer for row in self.rows())}
+        names = (name + f" {number}" * (number > 1) for number in count(1))
+        return next(each for each in names if each not in taken)
 
     def publish(self, files: Mapping[str, bytes]) -> None:
         with all_or_none(self.path / name for name in files) as drafts:

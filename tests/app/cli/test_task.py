@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pandas as pd
 import pytest
 
@@ -68,10 +70,19 @@ def test_other_results_are_replaced_only_by_force(gestalt, tmp_path):
 
 
 def test_two_people_who_begin_at_once_both_keep_their_rows(tmp_path):
-    folders = {name: TaskFolder(tmp_path, TaskSettings()) for name in "ab"}
-    for name, folder in folders.items():
-        folder.add([Row("detection", name, 0, 0, "present", "present", 1, 1.0)])
-    assert pd.read_csv(tmp_path / "trials.csv")["observer"].tolist() == ["a", "b"]
+    def answer(folder):
+        with folder.locked():
+            name = folder.unused_name("you")
+            folder.add([Row("detection", name, 0, 0, "present", "present", 1, 1.0)])
+        for seed in range(1, 15):
+            folder.add([Row("detection", name, 0, seed, "present", "present", 1, 1.0)])
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(answer, [TaskFolder(tmp_path, TaskSettings()) for _ in range(2)]))
+    assert pd.read_csv(tmp_path / "trials.csv")["observer"].value_counts().to_dict() == {
+        "you": 15,
+        "you 2": 15,
+    }
 
 
 def test_force_never_replaces_a_walker(gestalt, tmp_path):

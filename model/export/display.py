@@ -77,6 +77,8 @@ class Display:
             settings.stimulus.limb_dots or settings.stimulus.dots < len(JOINTS)
         ) and not stimulus.body.has_limbs:
             raise GestaltError(f"{clips[0].name}: dots and limb_dots need a recording that names its joints")
+        if settings.stimulus.perspective_angle and not settings.stimulus.flat:
+            raise GestaltError("perspective_angle: only flat dots have a perspective; set flat too")
         if display.seconds and self.rate:
             self.count = max(1, round(display.seconds * self.rate))
         else:

@@ -47,6 +47,10 @@ def fit_screen(stimulus: Stimulus, frames: Iterable[Array], display: DisplaySett
         if display.field:
             raise GestaltError("field and body_degrees both set the scale; give one of them")
         pixels_per_cm = display.pixels(display.body_degrees, display.width) / (body or 1)
+        if body * pixels_per_cm > display.height:
+            raise GestaltError(
+                f"body_degrees: a body of {display.body_degrees:g}° is taller than the picture"
+            )
     dot = display.pixels(display.dot_degrees, display.width) if display.dot_degrees else display.dot
     x, y = centre.round(6).tolist()
     return Screen(x, y, round(float(pixels_per_cm), 6), dot)

@@ -12,7 +12,6 @@ MARGIN = 0.15  # of a crowd around the body's box: about 25 cm
 SWING = 0.08  # of a moving dot along each axis; about a wrist's in walking
 ELBOW_ROOM = 0.18  # within which a dot of the body stands in for one of the mask
 
-ROAM = 0.8  # the share of the field's spare room within which the body's place varies
 HERTZ = (0.5, 1.5)
 
 
@@ -49,7 +48,7 @@ class Distractors:
         middles = (path + playlist.box.mean(axis=0)) @ rotation.T  # (frames, dims)
         reach = settings.mask_size * self._height / 2
         self.field = np.array([middles.min(axis=0) - reach, middles.max(axis=0) + reach])
-        place = self._roam * ROAM * (settings.mask_size - 1) * self._height
+        place = self._roam * (settings.mask_size - 1) * self._height  # anywhere that it fits
         self.body_shift = place @ rotation
         candidates = self.field.mean(axis=0) + self._candidates * np.ptp(self.field, axis=0)
         dots = playlist.centres[body] @ rotation.T + place

@@ -76,9 +76,7 @@ def _detection(level: float, truth: str, random: Random) -> Changes:
 
 
 def _inversion(level: float, truth: str, random: Random) -> Changes:
-    # Exchanged paths put the feet's motion at the top. Upside down, they would be more like a walker than it.
-    roll = level - 180 if truth == "absent" and level > 90 else level
-    return _detection(LIGHT_MASK, truth, random) | {"roll": random.choice((-roll, roll))}
+    return _detection(LIGHT_MASK, truth, random) | {"roll": random.choice((-level, level))}
 
 
 def _duration(level: float, truth: str, random: Random) -> Changes:

@@ -77,9 +77,9 @@ class Curve:
     @property
     def summary(self) -> str:
         if self.crossings[0] < 0:
-            return "above 75% throughout"
+            return "fitted above 75% throughout"
         if self.crossings[0] > 1:
-            return "below 75% throughout"
+            return "fitted below 75% throughout"
         unit = self.axis.scale.unit.replace("s", " s") or " dots"
         threshold, low, high = self.thresholds
         least, most = sorted((self.axis.hardest, self.axis.easiest))

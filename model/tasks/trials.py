@@ -23,7 +23,7 @@ from model.tasks.catalogue import Changes, Task, task_named
 DISPLAY = {"flat": True, "dots": 13}
 BODY_CM = 160.0  # from the lowest dot to the highest, to which every walker is scaled
 VARIATION = 0.1  # of a walker's size and pace
-JITTER_CM = 10.0  # of its place, so that no answer lies under the fixation mark
+ROAM_CM = 40.0  # by which its place varies where no mask sees to that
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,11 @@ class Design:
         seconds = (settings.exposure or task.exposure) if task.exposure else level
         frames = max(1, round(seconds * settings.fps))
         walker = _walker(self._cycles[number // 2 % len(self._cycles)], frames, settings.fps, random)
-        varied = {
-            "size": 1 + random.uniform(-VARIATION, VARIATION),
-            "translation_y": random.uniform(-JITTER_CM, JITTER_CM),
-            "translation_z": random.uniform(-JITTER_CM, JITTER_CM),
-        }
-        stimulus = _stimulus(DISPLAY | varied | task.show(level, truth, random))
+        varied: Changes = {"size": 1 + random.uniform(-VARIATION, VARIATION)}
+        shown = task.show(level, truth, random)
+        if not shown.get("distractors"):
+            varied |= {f"translation_{axis}": random.uniform(-ROAM_CM, ROAM_CM) for axis in "xyz"}
+        stimulus = _stimulus(DISPLAY | varied | shown)
         return TaskTrial(level, seed, truth, Trial([walker], stimulus, seed), frames)
 
 
@@ -103,7 +102,9 @@ def _levels(task: Task, settings: TaskSettings) -> tuple[float, ...]:
             )
     if settings.exposure and not task.exposure:
         raise GestaltError(f"exposure: that is what {task.name} varies; give its levels instead")
-    return tuple(levels)
+    if not task.exposure:  # as they are really shown, in whole frames
+        levels = [round(max(1, round(level * settings.fps)) / settings.fps, 4) for level in levels]
+    return tuple(dict.fromkeys(levels))
 
 
 def _cycle(walker: Motion) -> Motion:

@@ -50,7 +50,7 @@ def _above_chance(right: Array) -> Verdict:
 
 def _at_chance(right: Array) -> Verdict:
     low, high = wilson(right.sum(), np.array(len(right)))
-    return _percent(right), bool(0.25 < low <= 0.5 <= high < 0.75)
+    return f"{_percent(right)} ({low:.0%} to {high:.0%})", bool(0.25 < low <= 0.5 <= high < 0.75)
 
 
 def _both(first: Verdict, second: Verdict) -> Verdict:
@@ -121,7 +121,10 @@ FINDINGS = (
         built_into="search",
     ),
     Finding(
-        "Lu et al. 2005", "More dots (13 against 8) help more upright than inverted", _dots_and_inversion
+        "Lu et al. 2005",
+        "More dots (13 against 8) help more upright than inverted",
+        _dots_and_inversion,
+        built_into="neural",
     ),
     Finding(
         "Troje and Westhoff 2006",
@@ -163,7 +166,7 @@ def run(context: Context) -> Result:
             fitted = finding.built_into == kind
             text = f"{finding.people} ({finding.study}): {kind}."
             claims.append(Claim(text, "as for people", measured, holds, "people", choice, fitted))
-            likeness = ("built in" if fitted else "like people") if holds else "unlike people"
+            likeness = ("built in" if fitted else "like people") if holds else "not reproduced"
             row[kind.capitalize()] = f"{measured}: {likeness}"
         rows.append(row)
     untested = dict.fromkeys(map(str.capitalize, OBSERVERS), "not run: it does not relate two bodies")

@@ -58,6 +58,7 @@ def test_sizes_in_degrees_follow_from_the_screen_and_the_distance(gestalt, tmp_p
     options = ("--body-degrees", 8, "--dot-degrees", 1, "--distance", 100, "--width", 400, "--height", 200)
     command = ("stimulus", "walk", *options, "--exposure", 0.05, "--hidden", 12, "--out", tmp_path / "a.mp4")
     assert "screen's width" in gestalt(*command).err
+    assert "taller than" in gestalt(*command, "--screen-width", 20).err
     assert gestalt(*command, "--screen-width", 40).status == 0
     height = np.ptp(Run.open(RunSettings()).stimuli[0].playlist.box[:, 1])
     pixels = height * pd.read_csv(tmp_path / "a.truth.csv")["pixels_per_cm"]
@@ -89,6 +90,7 @@ def test_a_grid_is_written_at_one_scale_with_its_conditions(gestalt, tmp_path):
         (("--vary", "distractors"), "give its values"),
         (("--vary", "distractors=0,999"), "999"),
         (("--vary", "observer.kind=neural"), "does not change the dots"),
+        (("--perspective-angle", 30), "set flat too"),
         (("--seeds", 5000), "over the limit"),
         (("pendulum", "--model", "pendulum", "--limb-dots", 8), "names its joints"),
     ],

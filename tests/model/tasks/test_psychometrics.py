@@ -38,4 +38,4 @@ def test_the_interval_covers_a_simulated_observers_threshold(scale, threshold):
 def test_no_threshold_is_invented_beyond_the_levels(correct, words):
     curve = fit_curve(MASK, np.array(MASK.levels), np.full(5, correct), np.full(5, 40))
     assert np.isnan(curve.thresholds[0])
-    assert curve.summary.startswith(words)
+    assert words in curve.summary

@@ -56,16 +56,18 @@ def test_the_display_shows_what_its_truth_and_level_say(design):
         assert (true_view(trial)[2, 0] < -0.9) == (trial.truth == "left")
     for trial in design("depth", 0).trials(4):
         assert (true_view(trial)[2, 2] > 0.7) == (trial.truth == "toward")
-    for trial in filter(lambda trial: trial.truth == "present", design("inversion").trials(2)):
+    for trial in design("inversion").trials(2):
         up = true_view(trial)[1]
         assert up[1:] == pytest.approx([np.cos(np.radians(trial.level)), 0], abs=1e-6)
     assert [trial.frames for trial in design("duration").trials(1)] == [48, 24, 12, 6, 3]
 
 
-@pytest.mark.parametrize("level", [10, 50])
-def test_counting_dots_does_not_tell_whether_the_walker_is_there(design, level):
+@pytest.mark.parametrize(
+    ("task", "level"), [("detection", 0), ("detection", 10), ("detection", 50), ("inversion", 180)]
+)
+def test_counting_dots_does_not_tell_whether_the_walker_is_there(design, task, level):
     """In fixed parts of the field, and in the densest part of any size, wherever that lies."""
-    trials = design("detection", level, exposure=0.1).trials(300)
+    trials = design(task, level, exposure=0.1).trials(300)
     present = np.array([trial.truth == "present" for trial in trials])
     dots = np.array([trial.dots()[-1] for trial in trials])  # (trials, dots, 2)
     assert np.isfinite(dots).all()
@@ -91,8 +93,8 @@ def test_an_observer_is_told_nothing_even_if_its_settings_ask(model, design):
     ("task", "easy", "hard"), [("detection", 0, 50), ("inversion", 0, 180), ("duration", 1.6, 0.1)]
 )
 def test_the_neural_observer_goes_from_good_to_poor(model, design, task, easy, hard):
-    assert accuracy(model, "neural", design(task, easy), 6) > 0.8
-    assert accuracy(model, "neural", design(task, hard), 4) < 0.8
+    assert accuracy(model, "neural", design(task, easy), 12) > 0.9
+    assert accuracy(model, "neural", design(task, hard), 8) < 0.75
 
 
 @pytest.mark.parametrize(

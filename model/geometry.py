@@ -30,6 +30,16 @@ def unit(vectors: Array) -> Array:
     return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)
 
 
+def standing_turn(up: Array) -> Array:
+    """(3, 3): the least turn that lays that direction along y."""
+    x, y, z = up
+    axis = np.array([-z, 0, x])  # up × (0, 1, 0)
+    sine = np.linalg.norm(axis)
+    if sine < 1e-6:  # upright or upside down: any level axis would do
+        axis = np.array([0.0, 0, 1])
+    return turn_matrix(np.arctan2(sine, y) * unit(axis))
+
+
 def torque(arms: Array, forces: Array) -> Array:
     """(..., points, 2 or 3) each to the sum of their cross products, (..., 3)."""
     moments = padded(forces.mT @ arms, (*forces.shape[:-2], 3, 3))

@@ -16,9 +16,8 @@ def encoded(suffix: str, size: QSizeF, paint: Callable[[QPainter], None]) -> byt
     """On white. `paint` draws in pixels, of which the page has that many."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    dpi = round(
-        QGuiApplication.primaryScreen().logicalDotsPerInch()
-    )  # for which fonts in points are laid out
+    # Fonts in points are laid out for the screen's resolution.
+    dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
     is_pdf = suffix == ".pdf"
     device = _pdf(buffer, size, dpi) if is_pdf else _svg(buffer, size, dpi)
     with QPainter(device) as painter:

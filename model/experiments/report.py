@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import matplotlib
+import matplotlib.figure
 import pandas as pd
 
 from model.experiments.catalogue import Experiment
@@ -19,6 +19,7 @@ from model.experiments.results import SOURCES, Claim, Figure, Result, tally
 from model.output import csv_bytes
 
 PAGE, RESULTS, CONTENTS = "report.html", "results.json", "contents.json"
+UNDATED: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,15 @@ class Chapter:
 def figure_files(figure: Figure) -> dict[str, bytes]:
     files = {f"{figure.name}.csv": table_file(figure.data)}
     with matplotlib.rc_context(STYLE):
-        for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
-            figure.plot.savefig(content := BytesIO(), format=suffix, metadata=metadata)
-            figure.plot.set_layout_engine("none")  # laying out is most of the cost, and once is enough
-            files[f"{figure.name}.{suffix}"] = content.getvalue()
+        return files | plot_files(figure.plot, figure.name, ("png", "pdf"))
+
+
+def plot_files(plot: matplotlib.figure.Figure, name: str, suffixes: Sequence[str]) -> dict[str, bytes]:
+    files = {}
+    for suffix in suffixes:
+        plot.savefig(content := BytesIO(), format=suffix, metadata=UNDATED[suffix])
+        plot.set_layout_engine("none")  # laying out is most of the cost, and once is enough
+        files[f"{name}.{suffix}"] = content.getvalue()
     return files
 
 

@@ -65,6 +65,11 @@ class Motion:
         return (len(self) - 1) / float(self.time[-1]) if len(self) > 1 else self.nominal_rate
 
     @property
+    def intervals(self) -> Array:
+        """(frames,) the seconds since the frame before; the mean ones for the first."""
+        return np.diff(self.time, prepend=-1 / self.rate)
+
+    @property
     def posing(self) -> str:
         """What an AMC file left to another file and to convention, in words. Empty for other formats."""
         rate = f"{self.rate:.5g} frames a second{' by convention' * self.rate_by_convention}"

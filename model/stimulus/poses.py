@@ -42,7 +42,7 @@ def own_poses(person: Motion, columns: Array, dims: int, known: bool) -> Poses:
         heading = np.tile(np.eye(dims), (len(person), 1, 1))
     recorded = np.where(columns[:, None] >= 0, in_dims(person.positions[:, columns], dims), np.nan)
     on_spot = (recorded - origin[:, None]) @ heading
-    return Poses(recorded, on_spot, origin, heading, np.diff(person.time, prepend=-1 / person.rate))
+    return Poses(recorded, on_spot, origin, heading, person.intervals)
 
 
 def places_of(clip: Motion, people: Sequence[Poses], count: int) -> Places:

@@ -69,7 +69,7 @@ def respond(
     model: GestaltModel, observer: ObserverSettings, question: Question, trial: TaskTrial
 ) -> Response:
     """The first observer's."""
-    return response_of(untold_run(model, observer, trial).steps(trial.frames), question, trial)
+    return respond_together(model, observer, question, trial)[observer.kinds[0]]
 
 
 def respond_together(
@@ -80,12 +80,9 @@ def respond_together(
     return {kind: response_of(snapshots, question, trial, kind) for kind in observer.kinds}
 
 
-def response_of(
-    snapshots: Iterable[Snapshot], question: Question, trial: TaskTrial, kind: str = ""
-) -> Response:
+def response_of(snapshots: Iterable[Snapshot], question: Question, trial: TaskTrial, kind: str) -> Response:
     """The reading at the last frame decides, or else a coin. The time is that since which it has held."""
-    percepts = (snapshot.percepts[kind] if kind else snapshot.percept for snapshot in snapshots)
-    bodies = [percept.bodies[0][0] for percept in percepts]
+    bodies = [snapshot.percepts[kind].bodies[0][0] for snapshot in snapshots]
     readings = [READINGS[question](bodies[: frame + 1]) for frame in range(len(bodies))]
     leaning = np.sign(np.nan_to_num(readings))
     if not leaning[-1]:

@@ -31,6 +31,11 @@ def d_prime(hits: Array, signals: Array, false_alarms: Array, noises: Array) -> 
     return np.where((signals > 0) & (noises > 0), value, np.nan)
 
 
+def warped(scale: Scale, levels: ArrayLike) -> Array:
+    """Their places on the axis over which a curve is fitted and drawn."""
+    return np.asarray(levels, float) if scale.log_offset is None else np.log(np.add(levels, scale.log_offset))
+
+
 @dataclass(frozen=True)
 class Axis:
     """From a task's levels to their ease, and back."""
@@ -40,17 +45,13 @@ class Axis:
     easiest: float
 
     def ease(self, levels: ArrayLike) -> Array:
-        hardest, easiest = self._warped([self.hardest, self.easiest])
-        return (self._warped(levels) - hardest) / (easiest - hardest)
+        hardest, easiest = warped(self.scale, [self.hardest, self.easiest])
+        return (warped(self.scale, levels) - hardest) / (easiest - hardest)
 
     def level(self, ease: ArrayLike) -> Array:
-        hardest, easiest = self._warped([self.hardest, self.easiest])
-        warped = hardest + np.multiply(ease, easiest - hardest)
-        return warped if self.scale.log_offset is None else np.exp(warped) - self.scale.log_offset
-
-    def _warped(self, levels: ArrayLike) -> Array:
-        offset = self.scale.log_offset
-        return np.asarray(levels, float) if offset is None else np.log(np.add(levels, offset))
+        hardest, easiest = warped(self.scale, [self.hardest, self.easiest])
+        place = hardest + np.multiply(ease, easiest - hardest)
+        return place if self.scale.log_offset is None else np.exp(place) - self.scale.log_offset
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def make_replay(
     """The observer watches again, and so sees just what it saw."""
     run = untold_run(model, observer, trial)
     snapshots = list(run.steps(trial.frames))
-    answer = response_of(snapshots, question, trial).answer
+    answer = response_of(snapshots, question, trial, observer.kind).answer
     caption = Caption(f"It says: {answer}", f"The truth: {trial.truth}")
     verdict = Verdict(observer.kind, (caption,), "")
     return Replay(

@@ -98,7 +98,7 @@ def _figure(plan: Plan, context: Context) -> Figure:
 
 def _steps(trial: Trial) -> int:
     """Once through the clips, or through the exposure, so that the last frames still show the dots."""
-    seconds = np.concatenate([np.diff(clip.time, prepend=-1 / clip.rate) for clip in trial.clips])
+    seconds = np.concatenate([clip.intervals for clip in trial.clips])
     return exposed_frames(seconds, trial.stimulus.exposure)
 
 

@@ -1,34 +1,24 @@
 """A task's figure: each observer's accuracy and fitted curve, beside its d′."""
 
-from io import BytesIO
-
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from model.arrays import Array
 from model.experiments import plots
-from model.experiments.report import table_file
+from model.experiments.report import plot_files, table_file
 from model.experiments.task.folder import ACCURACY, CURVES
 from model.experiments.task.results import TaskResult
-from model.tasks.catalogue import Scale
-from model.tasks.psychometrics import CHANCE, CRITERION
+from model.tasks.psychometrics import CHANCE, CRITERION, warped
 
 MODELS = ("neural", "search", "gradient")  # keep their colours from figure to figure
 DODGE = 0.012  # of the axis, between two observers' marks
-FORMATS = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def result_files(result: TaskResult) -> dict[str, bytes]:
     files = {ACCURACY: table_file(result.accuracy), f"{CURVES}.csv": table_file(result.fits)}
     with matplotlib.rc_context(plots.STYLE | {"svg.fonttype": "none", "svg.hashsalt": CURVES}):
-        figure = draw(result)
-        for suffix, metadata in FORMATS.items():
-            figure.savefig(content := BytesIO(), format=suffix, metadata=metadata)
-            figure.set_layout_engine("none")
-            files[f"{CURVES}.{suffix}"] = content.getvalue()
-    return files
+        return files | plot_files(draw(result), CURVES, ("png", "pdf", "svg"))
 
 
 def draw(result: TaskResult) -> Figure:
@@ -38,7 +28,7 @@ def draw(result: TaskResult) -> Figure:
     scale = result.task.scale
     for observer in observers:
         own = result.accuracy[result.accuracy["observer"] == observer]
-        right.plot(_places(scale, own["level"]), own["d_prime"], **_style(observer, observers))
+        right.plot(warped(scale, own["level"]), own["d_prime"], **_style(observer, observers))
     plots.level(right, 0)
     _name_levels(right, result)
     right.set(ylabel="Sensitivity d′")
@@ -49,16 +39,16 @@ def draw(result: TaskResult) -> Figure:
 
 def draw_accuracy(axes: Axes, result: TaskResult) -> None:
     scale, observers = result.task.scale, list(result.accuracy["observer"].unique())
-    span = np.ptp(_places(scale, result.accuracy["level"]))
+    span = np.ptp(warped(scale, result.accuracy["level"]))
     for number, observer in enumerate(observers):
         own = result.accuracy[result.accuracy["observer"] == observer]
         style, label = _style(observer, observers), plots.JOINER * observer.startswith("_") + observer
         if curve := result.curves.get(observer):
             levels = curve.axis.level(np.linspace(0, 1, 100))
-            axes.plot(_places(scale, levels), 100 * curve(levels), color=style["color"])
+            axes.plot(warped(scale, levels), 100 * curve(levels), color=style["color"])
             label += f": {curve.summary}"
         label += f", {own['trials'].sum()} trials"
-        places = _places(scale, own["level"]) + (number - (len(observers) - 1) / 2) * DODGE * span
+        places = warped(scale, own["level"]) + (number - (len(observers) - 1) / 2) * DODGE * span
         bars = 100 * np.abs(own[["low", "high"]].to_numpy().T - own["accuracy"].to_numpy())
         axes.errorbar(places, 100 * own["accuracy"], bars, linestyle="", elinewidth=0.7, label=label, **style)
     for value in (CHANCE, CRITERION):
@@ -77,12 +67,8 @@ def _style(observer: str, observers: list[str]) -> dict:
     }
 
 
-def _places(scale: Scale, levels: Array) -> Array:
-    return np.asarray(levels, float) if scale.log_offset is None else np.log(np.add(levels, scale.log_offset))
-
-
 def _name_levels(axes: Axes, result: TaskResult) -> None:
     scale, levels = result.task.scale, np.unique(result.accuracy["level"])
     levels = levels[:: 1 + len(levels) // 9]
-    axes.set_xticks(_places(scale, levels), [f"{level:g}" for level in levels])
+    axes.set_xticks(warped(scale, levels), [f"{level:g}" for level in levels])
     axes.set_xlabel(scale.label)

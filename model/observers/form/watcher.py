@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from model.arrays import Array
-from model.geometry import turn_matrix
+from model.geometry import standing_turn
 from model.gestalt.behaviour.network import TICK
 from model.gestalt.model import GestaltModel
 from model.motion.joints import JOINTS
@@ -75,7 +75,8 @@ class FormWatcher:
         if self._pooled < LEAST_POOLED or variances[-1] <= 0:
             return
         height = np.sqrt(variances[-1])
-        standing = _standing(axes[:, -1])
+        axis = axes[:, -1]
+        standing = standing_turn(axis if axis[1] >= 0 else -axis)
         upright = ((points - self._middle) @ standing.T / height)[:, : self._dims]  # (dots, dims)
         # The rival is a Gaussian cloud of the dots' own spread.
         relative = np.maximum(variances[-self._dims :] / variances[-1], 0.01)
@@ -121,10 +122,3 @@ class FormWatcher:
             moved = np.array([own[:, source] for own, source in zip(belief, known.neighbours, strict=True)])
             belief = belief + ticks / steps * (moved - belief)
         return (1 - LEAK) * belief + LEAK * even
-
-
-def _standing(axis: Array) -> Array:
-    """The least rotation that lays that axis along y."""
-    axis = axis if axis[1] >= 0 else -axis
-    across = np.cross(axis, [0, 1, 0])
-    return turn_matrix(across / (np.linalg.norm(across) + 1e-12) * np.arccos(min(axis[1], 1)))

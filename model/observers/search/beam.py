@@ -14,9 +14,7 @@ from model.observers.search.cloud import Cloud
 REFERENCES = 4
 WEIGHTS = np.array([1.0, 0.8, 0.6, 0.5])  # further references partly repeat the first
 HIDDEN_COSTS = (3.0, 9.0, 5.0)  # with fewer dots than joints, just as many, and more
-PERSEVERANCE = (
-    8.0  # added for flat dots, whose bones look short, and where only limbs are sought, as of a crouch
-)
+PERSEVERANCE = 8.0  # added for flat dots, whose bones look short, and where only limbs are sought
 LOST_REFERENCE_COST = 0.6
 WOBBLE_COST = 0.7
 SCALE_SPREAD = 0.17  # of the log of the body's size, given the cloud's
@@ -53,9 +51,8 @@ class Beam:
         log_length, wobble = np.zeros((2, dots + 1, dots), np.float32)
         log_length[:dots] = np.log(length) + self.log_size
         wobble[:dots] = np.sqrt(cloud.wobble) / cloud.size / length
-        hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1] + PERSEVERANCE * (
-            cloud.flat or fixed is not None
-        )
+        perseveres = cloud.flat or fixed is not None
+        hidden_cost = HIDDEN_COSTS[np.sign(dots - joints) + 1] + PERSEVERANCE * perseveres
 
         barred = np.zeros((joints, dots + 1), np.float32)
         if fixed is not None:
